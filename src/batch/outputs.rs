@@ -1,0 +1,131 @@
+//! The arrays that a batch writes.
+
+use super::shard::Shard;
+use crate::cpu::with_cpu;
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::rules::Rules;
+use crate::tensor::{self, Observations, take};
+
+/// The caller's buffers for one call, each with a row for every game. What is `None` is not
+/// computed; the rest is overwritten in full.
+///
+/// The first five describe the position to act in next. The last four describe the game that the
+/// step ended, and are 0 where it ended none.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Outputs<'a> {
+    /// Rows of [`Rules::observation_len`], from the acting player's side.
+    pub observation: Option<Observations<'a>>,
+    /// Rows of [`Rules::num_actions`]: 1 for a legal action and otherwise 0.
+    pub action_mask: Option<&'a mut [i8]>,
+    /// Rows of [`Rules::max_legal_actions`]: the legal ids, ascending, and then -1.
+    pub legal_actions: Option<&'a mut [i16]>,
+    /// The number of legal actions.
+    pub legal_counts: Option<&'a mut [i32]>,
+    /// The side to act: 0 for White and 1 for Black.
+    pub player: Option<&'a mut [i8]>,
+    /// Rows of two: White's reward and Black's.
+    pub rewards: Option<&'a mut [f32]>,
+    /// 1 if the game was won, drawn or forfeited.
+    pub terminated: Option<&'a mut [u8]>,
+    /// 1 if the game reached the turn limit.
+    pub truncated: Option<&'a mut [u8]>,
+    /// The number of the [`Reason`](crate::Reason).
+    pub reason: Option<&'a mut [u8]>,
+}
+
+/// Evaluates `$visit!(field, row length)` for each plain slice of [`Outputs`].
+macro_rules! each_slice {
+    ($visit:ident, $rules:expr) => {
+        $visit!(action_mask, $rules.num_actions());
+        $visit!(legal_actions, $rules.max_legal_actions());
+        $visit!(legal_counts, 1);
+        $visit!(player, 1);
+        $visit!(rewards, 2);
+        $visit!(terminated, 1);
+        $visit!(truncated, 1);
+        $visit!(reason, 1);
+    };
+}
+
+impl Outputs<'_> {
+    pub(super) fn check(&self, rules: &Rules, games: usize) -> Result<()> {
+        macro_rules! check {
+            ($field:ident, $row:expr) => {
+                if let Some(values) = &self.$field {
+                    Error::check_len(stringify!($field), values.len(), games.saturating_mul($row))?;
+                }
+            };
+        }
+        check!(observation, rules.observation_len());
+        each_slice!(check, rules);
+        Ok(())
+    }
+
+    /// Roughly how many nanoseconds the writing takes.
+    pub(super) fn cost(&self) -> usize {
+        let observation = self.observation.as_ref().map_or(0, Observations::len);
+        let mask = self.action_mask.as_ref().map_or(0, |mask| mask.len());
+        let ids = self.legal_actions.as_ref().map_or(0, |ids| ids.len());
+        observation / 16 + mask / 32 + ids / 16
+    }
+
+    /// Splits off the rows of the first `games` games.
+    pub(super) fn take(&mut self, rules: &Rules, games: usize) -> Self {
+        let observation =
+            self.observation.as_mut().map(|all| all.take(games * rules.observation_len()));
+        let mut first = Self { observation, ..Self::default() };
+        macro_rules! split {
+            ($field:ident, $row:expr) => {
+                first.$field = self.$field.as_mut().map(|all| take(all, games * $row));
+            };
+        }
+        each_slice!(split, rules);
+        first
+    }
+
+    /// Fills the rows of one shard.
+    pub(super) fn write<G: Game>(self, game: &G, rules: &Rules, shard: &Shard<G>) {
+        if let Some(mut rows) = self.observation {
+            let len = rules.observation_len();
+            for position in &shard.positions {
+                rows.take(len).observe(game, position, G::player(position));
+            }
+        }
+        if let Some(rows) = self.action_mask {
+            for (row, ids) in rows.chunks_exact_mut(rules.num_actions()).zip(shard.lists()) {
+                tensor::write_mask(ids, row);
+            }
+        }
+        if let Some(rows) = self.legal_actions {
+            rows.fill(-1);
+            let rows = rows.chunks_exact_mut(rules.max_legal_actions());
+            with_cpu!(|_cpu| for (row, ids) in rows.zip(shard.lists()) {
+                row.iter_mut().zip(ids).for_each(|(slot, &id)| *slot = id as i16);
+            });
+        }
+        for (count, ids) in self.legal_counts.into_iter().flatten().zip(shard.lists()) {
+            *count = ids.len() as i32;
+        }
+        for (player, position) in self.player.into_iter().flatten().zip(&shard.positions) {
+            *player = G::player(position) as i8;
+        }
+
+        let endings =
+            || shard.finished.iter().map(|(end, _)| (end.index - shard.first, end.outcome));
+        if let Some(rewards) = self.rewards {
+            rewards.fill(0.0);
+            endings().for_each(|(row, outcome)| rewards.as_chunks_mut().0[row] = outcome.rewards());
+        }
+        let flags = |rows: Option<&mut [u8]>, value: fn(crate::Outcome) -> u8| {
+            if let Some(rows) = rows {
+                rows.fill(0);
+                endings().for_each(|(row, outcome)| rows[row] = value(outcome));
+            }
+        };
+        flags(self.terminated, |outcome| u8::from(!outcome.truncated()));
+        flags(self.truncated, |outcome| u8::from(outcome.truncated()));
+        flags(self.reason, |outcome| outcome.reason as u8);
+    }
+}

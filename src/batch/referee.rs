@@ -1,0 +1,157 @@
+//! What a batch does between the caller's actions: starting games, and playing the opponent.
+
+use super::options::{Options, Seat, Start};
+use crate::cpu::{Cpu, compiled_for, with_cpu};
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::outcome::Outcome;
+use crate::piece::Player;
+use crate::rng::Rng;
+
+#[derive(Clone)]
+pub(super) struct Referee<G: Game> {
+    pub game: G,
+    pub seat: Seat,
+    starts: Vec<G::Position>,
+    random_placement: bool,
+    /// The size of the batch.
+    games: usize,
+}
+
+impl<G: Game> Referee<G> {
+    pub fn new(game: G, options: &Options, games: usize) -> Result<Self> {
+        let random_placement = options.start == Start::RandomPlacement;
+        if random_placement && !G::is_setting_up(&game.start()) {
+            let name = G::PROFILE.name;
+            return Err(Error::argument(format!("{name} has no placement to make at random")));
+        }
+        let starts = match &options.start {
+            Start::Positions(texts) if texts.is_empty() => {
+                return Err(Error::argument("the list of start positions is empty"));
+            }
+            Start::Positions(texts) => read_running(&game, texts, "start position")?,
+            _ => vec![game.start()],
+        };
+        let referee = Self { game, seat: options.seat, starts, random_placement, games };
+        if referee.seat != Seat::Both {
+            referee.check_starts()?;
+        }
+        Ok(referee)
+    }
+
+    /// [`Referee::start`] deals again if the opponent ends a game before the caller has acted.
+    /// That comes to an end if each start can reach the caller.
+    fn check_starts(&self) -> Result<()> {
+        let (mut rng, mut legal) = (Rng::new(0, 0), G::Legal::default());
+        for start in &self.starts {
+            if !(0..100)
+                .any(|_| with_cpu!(|cpu| self.open(cpu, *start, &mut rng, &mut legal)).is_some())
+            {
+                let start = self.game.write(start);
+                let message =
+                    format!("from {start}, the game ends before the caller's first action");
+                return Err(Error::argument(message));
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts game `index` anew, and counts that in `round`. Fills `legal`.
+    #[inline(never)]
+    pub fn start(
+        &self,
+        cpu: impl Cpu,
+        index: usize,
+        round: &mut u32,
+        rng: &mut Rng,
+        legal: &mut G::Legal,
+    ) -> G::Position {
+        loop {
+            let dealt = index as u64 + u64::from(*round) * self.games as u64;
+            *round = round.wrapping_add(1);
+            let start = self.starts[(dealt % self.starts.len() as u64) as usize];
+            if let Some(position) = self.open(cpu, start, rng, legal) {
+                return position;
+            }
+        }
+    }
+
+    /// Plays from a start up to the caller's first action, unless the game ends sooner.
+    #[inline(never)]
+    fn open(
+        &self,
+        cpu: impl Cpu,
+        mut position: G::Position,
+        rng: &mut Rng,
+        legal: &mut G::Legal,
+    ) -> Option<G::Position> {
+        compiled_for!(cpu, {
+            let caller = match self.seat {
+                Seat::Both => None,
+                Seat::White => Some(Player::White),
+                Seat::Black => Some(Player::Black),
+                Seat::Random => Some(rng.pick(&Player::BOTH)),
+            };
+            let mut outcome = self.game.survey(cpu, &position, legal);
+            while outcome.is_none() {
+                let placing = self.random_placement && G::is_setting_up(&position);
+                if !placing && caller.is_none_or(|caller| caller == G::player(&position)) {
+                    return Some(position);
+                }
+                outcome = self.act_at_random(cpu, &mut position, rng, legal);
+            }
+            None
+        })
+    }
+
+    /// Plays the opponent's actions until `caller` is to act or the game ends.
+    #[inline(never)]
+    pub fn reply(
+        &self,
+        cpu: impl Cpu,
+        caller: Player,
+        position: &mut G::Position,
+        rng: &mut Rng,
+        legal: &mut G::Legal,
+    ) -> Option<Outcome> {
+        compiled_for!(cpu, {
+            let mut outcome = None;
+            while outcome.is_none() && G::player(position) != caller {
+                outcome = self.act_at_random(cpu, position, rng, legal);
+            }
+            outcome
+        })
+    }
+
+    #[inline(always)]
+    fn act_at_random(
+        &self,
+        cpu: impl Cpu,
+        position: &mut G::Position,
+        rng: &mut Rng,
+        legal: &mut G::Legal,
+    ) -> Option<Outcome> {
+        let action = self.game.choose(cpu, position, legal, |count| rng.below(count));
+        self.game.play(cpu, position, action, legal)
+    }
+}
+
+/// Reads positions whose games are not over. An error names one as `what` and its index.
+pub(super) fn read_running<G: Game>(
+    game: &G,
+    texts: &[String],
+    what: &str,
+) -> Result<Vec<G::Position>> {
+    let (mut positions, mut legal) = (Vec::new(), G::Legal::default());
+    positions.try_reserve_exact(texts.len())?;
+    for (index, text) in texts.iter().enumerate() {
+        let position = game.read(text).and_then(|position| {
+            match with_cpu!(|cpu| game.survey(cpu, &position, &mut legal)) {
+                Some(outcome) => Err(Error::position(format!("the game is over: {outcome}"))),
+                None => Ok(position),
+            }
+        });
+        positions.push(position.map_err(|error| error.within(format_args!("{what} {index}")))?);
+    }
+    Ok(positions)
+}

@@ -1,0 +1,140 @@
+//! A few consecutive games of a batch: the unit of work for a thread.
+
+use super::referee::Referee;
+use super::{Ending, Seat};
+use crate::cpu::with_cpu;
+use crate::error::Result;
+use crate::game::{Game, ID_BUFFER};
+use crate::outcome::{Outcome, Reason};
+use crate::rng::Rng;
+use crate::rules::Rules;
+
+/// The games in a shard: one to a bit of a `u32`.
+pub(super) const SHARD: usize = 32;
+
+/// The ids for which a shard has room at first, for each of its games. Play seldom averages more.
+const USUAL_IDS: usize = 128;
+
+/// What a call asks of every game.
+#[derive(Clone, Copy)]
+pub(super) enum Orders<'a> {
+    Stay,
+    Restart,
+    /// Both slices cover the whole batch. Without `forfeits`, the actions are known to be legal.
+    Play {
+        actions: &'a [i32],
+        active: Option<&'a [u8]>,
+        forfeits: bool,
+    },
+}
+
+#[derive(Clone)]
+pub(super) struct Shard<G: Game> {
+    /// The index in the batch of the first game.
+    pub first: usize,
+    pub positions: Vec<G::Position>,
+    /// How often each game has started since the last reset.
+    pub rounds: [u32; SHARD],
+    /// The games that the last step ended, with their last positions.
+    pub finished: Vec<(Ending, G::Position)>,
+    /// Every game's legal ids, end to end, and where each list begins.
+    ids: Vec<u16>,
+    bounds: [u16; SHARD + 1],
+}
+
+impl<G: Game> Shard<G> {
+    /// The shards of a batch, not yet started.
+    pub fn all(referee: &Referee<G>, rules: &Rules, games: usize) -> Result<Vec<Self>> {
+        let mut shards = Vec::new();
+        shards.try_reserve_exact(games.div_ceil(SHARD))?;
+        for first in (0..games).step_by(SHARD) {
+            let (len, mut positions, mut ids) = (SHARD.min(games - first), Vec::new(), Vec::new());
+            let room = positions.try_reserve_exact(len);
+            if let Err(error) =
+                room.and(ids.try_reserve_exact(len * rules.max_legal_actions().min(USUAL_IDS)))
+            {
+                // Making the error takes a little memory too.
+                drop(shards);
+                return Err(error.into());
+            }
+            positions.resize(len, referee.game.start());
+            let (rounds, finished, bounds) = ([0; SHARD], Vec::new(), [0; SHARD + 1]);
+            shards.push(Self { first, positions, rounds, finished, ids, bounds });
+        }
+        Ok(shards)
+    }
+
+    pub fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    #[inline(always)]
+    pub fn legal(&self, row: usize) -> &[u16] {
+        &self.ids[self.bounds[row].into()..self.bounds[row + 1].into()]
+    }
+
+    /// Each game's legal ids.
+    #[inline(always)]
+    pub fn lists(&self) -> impl Iterator<Item = &[u16]> {
+        (0..self.len()).map(|row| self.legal(row))
+    }
+
+    /// A bit for each game that is to play an action that is not legal.
+    pub fn illegal(&self, actions: &[i32], active: Option<&[u8]>) -> u32 {
+        let mut illegal = 0;
+        for (row, (ids, &action)) in self.lists().zip(&actions[self.first..]).enumerate() {
+            let legal = u16::try_from(action).is_ok_and(|id| ids.binary_search(&id).is_ok());
+            illegal |=
+                u32::from(!legal && active.is_none_or(|all| all[self.first + row] != 0)) << row;
+        }
+        illegal
+    }
+
+    /// Carries out the orders, with the random numbers of `key`, and lists the legal actions.
+    pub fn advance(&mut self, referee: &Referee<G>, orders: Orders<'_>, key: u64) {
+        let forfeited = match orders {
+            Orders::Stay => return,
+            Orders::Play { actions, active, forfeits: true } => self.illegal(actions, active),
+            _ => 0,
+        };
+        let (game, mut legal, mut buffer) = (&referee.game, G::Legal::default(), ID_BUFFER);
+        self.finished.clear();
+        self.ids.clear();
+        with_cpu!(|cpu| for (row, position) in self.positions.iter_mut().enumerate() {
+            let (index, round, legal) = (self.first + row, &mut self.rounds[row], &mut legal);
+            let rng = || Rng::new(key, index as u64);
+            match orders {
+                Orders::Play { active: Some(active), .. } if active[index] == 0 => {
+                    game.survey(cpu, position, legal);
+                }
+                Orders::Play { actions, .. } => {
+                    let (caller, solo) = (G::player(position), referee.seat != Seat::Both);
+                    let mut outcome = match forfeited >> row & 1 {
+                        0 => game.play(cpu, position, game.decode(actions[index] as u16), legal),
+                        _ => Some(Outcome::loss(caller, Reason::Forfeit)),
+                    };
+                    if solo || outcome.is_some() {
+                        let rng = &mut rng();
+                        outcome =
+                            outcome.or_else(|| referee.reply(cpu, caller, position, rng, legal));
+                        if let Some(outcome) = outcome {
+                            let viewer = if solo { caller } else { G::player(position) };
+                            self.finished.push((Ending { index, outcome, viewer }, *position));
+                            *position = referee.start(cpu, index, round, rng, legal);
+                        }
+                    }
+                }
+                _ => {
+                    *round = 0;
+                    *position = referee.start(cpu, index, round, &mut rng(), legal);
+                }
+            }
+            let ids = game.list(cpu, position, legal, &mut buffer);
+            if self.ids.capacity() - self.ids.len() < ids.len() {
+                self.ids.reserve_exact(2 * ids.len());
+            }
+            self.ids.extend_from_slice(ids);
+            self.bounds[row + 1] = self.ids.len() as u16;
+        });
+    }
+}

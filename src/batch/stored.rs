@@ -1,0 +1,117 @@
+//! A batch through serde. Positions are text, so the format outlives any change to the core.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::referee::read_running;
+use super::shard::{Orders, SHARD};
+use super::{Batch, Ending, Games, Options};
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::Game;
+use crate::games::{GameKind, on_game};
+use crate::outcome::Outcome;
+use crate::piece::Player;
+use crate::rules::Settings;
+use crate::text;
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored {
+    version: u32,
+    game: GameKind,
+    rules: Settings,
+    options: Options,
+    tick: u64,
+    positions: Vec<String>,
+    rounds: Vec<u32>,
+    endings: Vec<StoredEnding>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredEnding {
+    index: usize,
+    outcome: Outcome,
+    viewer: Player,
+    position: String,
+}
+
+impl Stored {
+    fn new<G: Game>(batch: &Batch, games: &Games<G>) -> Self {
+        let (game, shards) = (&games.referee.game, games.shards.iter());
+        let ending =
+            |&(Ending { index, outcome, viewer }, ref position): &(Ending, G::Position)| {
+                StoredEnding { index, outcome, viewer, position: game.write(position) }
+            };
+        Self {
+            version: VERSION,
+            game: batch.rules.game(),
+            rules: batch.rules.settings(),
+            options: batch.options.clone(),
+            tick: batch.tick,
+            positions: shards.clone().flat_map(|s| &s.positions).map(|p| game.write(p)).collect(),
+            rounds: shards.flat_map(|shard| shard.rounds).take(batch.len).collect(),
+            endings: games.finished().map(ending).collect(),
+        }
+    }
+
+    fn restore(self) -> Result<Batch> {
+        text::check_version("the batch", self.version, VERSION)?;
+        let len = self.positions.len();
+        let ordered = self.endings.is_sorted_by(|a, b| a.index < b.index);
+        if self.rounds.len() != len || !ordered || self.endings.iter().any(|end| end.index >= len) {
+            let message = "the batch's rounds or endings do not match its positions";
+            return Err(Error::new(ErrorKind::InvalidData, message));
+        }
+        let mut batch = Batch::new(self.rules.resolve(self.game)?, len, self.options.clone())?;
+        batch.tick = self.tick;
+        on_game!(&mut batch.games, |games| self.fill(games))?;
+        Ok(batch)
+    }
+
+    fn fill<G: Game>(&self, Games { referee, shards }: &mut Games<G>) -> Result<()> {
+        let positions = read_running(&referee.game, &self.positions, "game")?;
+        let (actions, idle) = (vec![0; positions.len()], vec![0; positions.len()]);
+        let relist = Orders::Play { actions: &actions, active: Some(&idle), forfeits: false };
+        let rows = positions.chunks(SHARD).zip(self.rounds.chunks(SHARD));
+        for (shard, (positions, rounds)) in shards.iter_mut().zip(rows) {
+            shard.positions.copy_from_slice(positions);
+            shard.rounds[..rounds.len()].copy_from_slice(rounds);
+            shard.advance(referee, relist, 0);
+        }
+        for &StoredEnding { index, outcome, viewer, ref position } in &self.endings {
+            let finished = (Ending { index, outcome, viewer }, referee.game.read(position)?);
+            shards[index / SHARD].finished.push(finished);
+        }
+        Ok(())
+    }
+}
+
+impl Batch {
+    /// The whole batch as JSON.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a batch is text and numbers")
+    }
+
+    /// Reads [`Batch::to_json`].
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::InvalidData`] for other JSON, and whatever [`Batch::new`] refuses.
+    pub fn from_json(json: &str) -> Result<Self> {
+        text::from_json::<Stored>(json)?.restore()
+    }
+}
+
+impl Serialize for Batch {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        on_game!(&self.games, |games| Stored::new(self, games)).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Batch {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Stored::deserialize(deserializer)?.restore().map_err(serde::de::Error::custom)
+    }
+}

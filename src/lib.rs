@@ -1,0 +1,58 @@
+//! The rules of two board games, Bayonet and Manevar.
+//!
+//! A [`State`] is one game with its history; a [`batch::Batch`] steps many at once. Both are
+//! made from [`Rules`]: a game and its house rules.
+//!
+//! ```
+//! use outflank::{GameKind, Rules, State};
+//!
+//! let mut state = State::new(Rules::standard(GameKind::Manevar));
+//! state.apply("f4-f6")?;
+//! assert_eq!(state.explain("f6-f7")?.rule, "M16");
+//! while let Some(&action) = state.legal_actions().first() {
+//!     state.apply(action)?;
+//! }
+//! assert!(state.outcome().is_some());
+//! # Ok::<(), outflank::Error>(())
+//! ```
+//!
+//! One step is one *action*, not one turn: the same player often acts several times in a row.
+
+#![deny(unsafe_code)]
+
+pub mod batch;
+
+mod action;
+mod bayonet;
+mod cpu;
+mod error;
+mod explanation;
+mod game;
+mod games;
+mod grid;
+mod house_rule;
+mod manevar;
+mod outcome;
+mod piece;
+mod rng;
+mod rules;
+mod search;
+mod state;
+mod tensor;
+mod text;
+
+pub use action::{Action, ActionKind, ActionRef};
+pub use error::{Error, ErrorKind, Result};
+pub use explanation::{Explanation, OutcomeExplanation};
+pub use games::GameKind;
+pub use grid::Square;
+pub use house_rule::{HouseRule, RuleValue, RuleValues};
+pub use outcome::{Outcome, Reason};
+pub use piece::{Piece, Player};
+pub use rules::Rules;
+pub use search::{MAX_PERFT_DEPTH, Playout};
+pub use state::State;
+pub use tensor::{Layout, Observations, Plane};
+
+/// The version of this library.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

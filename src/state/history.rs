@@ -1,0 +1,146 @@
+//! One game's position and the actions that led to it.
+
+use crate::action::{Action, Intent};
+use crate::cpu::with_cpu;
+use crate::game::{Game, ID_BUFFER, IdBuffer};
+use crate::games::Family;
+use crate::outcome::Outcome;
+use crate::piece::Player;
+use crate::rules::Rules;
+
+/// A position is kept once in this many actions, so that a copy is small and an undo is short.
+const STRIDE: usize = 8;
+
+pub(crate) struct Histories;
+
+impl Family for Histories {
+    type Of<G: Game> = History<G>;
+}
+
+#[derive(Clone)]
+pub(crate) struct History<G: Game> {
+    pub game: G,
+    pub position: G::Position,
+    pub outcome: Option<Outcome>,
+    legal: IdBuffer,
+    legal_len: usize,
+    ids: Vec<u16>,
+    /// The position before each [`STRIDE`]th action, whether or not that has been played.
+    checkpoints: Vec<G::Position>,
+}
+
+impl<G: Game> History<G> {
+    pub fn new(position: G::Position, game: G) -> Self {
+        let (ids, checkpoints) = (Vec::new(), vec![position]);
+        let mut history = Self {
+            game,
+            position,
+            outcome: None,
+            legal: ID_BUFFER,
+            legal_len: 0,
+            ids,
+            checkpoints,
+        };
+        history.advance(None);
+        history
+    }
+
+    /// Plays an action if there is one, and notes the outcome and the legal actions.
+    fn advance(&mut self, id: Option<u16>) {
+        let (game, position, buffer) = (&self.game, &mut self.position, &mut self.legal);
+        let mut legal = G::Legal::default();
+        (self.outcome, self.legal_len) = with_cpu!(|cpu| {
+            let outcome = match id {
+                Some(id) => game.play(cpu, position, game.decode(id), &mut legal),
+                None => game.survey(cpu, position, &mut legal),
+            };
+            (outcome, game.list(cpu, position, &legal, buffer).len())
+        });
+    }
+
+    /// Plays a legal action.
+    pub fn push(&mut self, id: u16) {
+        self.advance(Some(id));
+        self.ids.push(id);
+        if self.ids.len().is_multiple_of(STRIDE) {
+            self.checkpoints.push(self.position);
+        }
+    }
+
+    pub fn pop(&mut self) -> Option<u16> {
+        let id = self.ids.pop()?;
+        let checkpoint = self.ids.len() / STRIDE;
+        self.checkpoints.truncate(checkpoint + 1);
+        self.position = self.checkpoints[checkpoint];
+        for &id in &self.ids[checkpoint * STRIDE..] {
+            self.position = self.after(self.position, id).0;
+        }
+        self.advance(None);
+        Some(id)
+    }
+
+    /// What a legal action makes of a position.
+    pub fn after(&self, mut position: G::Position, id: u16) -> (G::Position, Option<Outcome>) {
+        let (game, mut legal) = (&self.game, G::Legal::default());
+        let outcome = with_cpu!(|cpu| game.play(cpu, &mut position, game.decode(id), &mut legal));
+        (position, outcome)
+    }
+
+    pub fn legal(&self) -> &[u16] {
+        &self.legal[..self.legal_len]
+    }
+
+    pub fn ids(&self) -> &[u16] {
+        &self.ids
+    }
+
+    pub fn start(&self) -> &G::Position {
+        &self.checkpoints[0]
+    }
+
+    pub fn player(&self) -> Player {
+        G::player(&self.position)
+    }
+
+    pub fn turns(&self) -> u32 {
+        G::turns(&self.position)
+    }
+
+    pub fn hash(&self) -> u64 {
+        G::hash(&self.position)
+    }
+
+    /// Converts between squares as the side to act sees them and as they are named.
+    pub fn view(&self, position: &G::Position, intent: Intent) -> Intent {
+        intent.map(|square| G::player(position).view(self.game.size(), square))
+    }
+
+    /// The action that an id in range names in a position, if it names one.
+    pub fn action(&self, position: &G::Position, id: u16) -> Option<Action> {
+        let intent = self.view(position, self.game.intent(id)?);
+        Some(intent.action(|from, to| self.game.kind(position, from, to)))
+    }
+
+    /// The actions from a checkpoint on, each with its player.
+    pub fn played(&self, checkpoint: usize) -> impl Iterator<Item = (Player, Action)> {
+        let mut position = self.checkpoints[checkpoint];
+        self.ids[checkpoint * STRIDE..].iter().filter_map(move |&id| {
+            let played = (G::player(&position), self.action(&position, id)?);
+            position = self.after(position, id).0;
+            Some(played)
+        })
+    }
+
+    pub fn last_turn(&self) -> Vec<Action> {
+        // No player acts more than `STRIDE` times in a row.
+        let recent: Vec<_> = self.played(self.checkpoints.len().saturating_sub(2)).collect();
+        let turn = recent.chunk_by(|a, b| a.0 == b.0).next_back().unwrap_or_default();
+        turn.iter().map(|&(_, action)| action).collect()
+    }
+
+    pub fn mirrored(&self, rules: &Rules) -> Self {
+        let mut mirrored = Self::new(self.game.mirror(self.start()), self.game.clone());
+        self.ids.iter().for_each(|&id| mirrored.push(rules.mirror_id(&self.game, id)));
+        mirrored
+    }
+}

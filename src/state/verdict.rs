@@ -1,0 +1,117 @@
+//! From a caller's action to its id, or to the reason that it is refused.
+
+use super::History;
+use crate::action::{self, Action, ActionKind, ActionRef, Intent};
+use crate::error::{Error, ErrorKind, Result};
+use crate::explanation::{Citation, Explanation, OutcomeExplanation, Permit, refuse};
+use crate::game::Game;
+use crate::grid::Square;
+use crate::rules::Rules;
+
+impl<G: Game> History<G> {
+    /// What an action says, on squares as they are named. Some ids in range say nothing.
+    fn intent(&self, rules: &Rules, action: ActionRef<'_>) -> Result<Option<Intent>> {
+        match action {
+            ActionRef::Squares(from, to) => Ok(Some(Intent::Pair(from, to))),
+            ActionRef::Id(id) if (0..rules.num_actions() as i64).contains(&id) => {
+                Ok(self.game.intent(id as u16).map(|intent| self.view(&self.position, intent)))
+            }
+            ActionRef::Id(id) => {
+                let last = rules.num_actions() - 1;
+                let message = format!("{id} is not an action id; they run from 0 to {last}");
+                Err(Error::new(ErrorKind::InvalidAction, message))
+            }
+            ActionRef::Text(text) => {
+                let exists = |intent: &Intent| {
+                    let kind = intent.action(|_, _| ActionKind::Move).kind;
+                    kind == ActionKind::Move || G::PROFILE.special_actions.contains(&kind)
+                };
+                let intent = Intent::read(text)?.filter(exists);
+                intent.map(Some).ok_or_else(|| action::unreadable(text, G::PROFILE.action_examples))
+            }
+        }
+    }
+
+    fn fields(&self, intent: Intent) -> Action {
+        intent.action(|from, to| self.game.kind(&self.position, from, to))
+    }
+
+    fn off_board(&self, intent: Intent) -> Option<Square> {
+        intent.squares().find(|&square| !self.game.size().contains(square))
+    }
+
+    /// The id of an action, if the generator allows it.
+    fn generated_id(&self, intent: Intent) -> Option<u16> {
+        if self.off_board(intent).is_some() {
+            return None;
+        }
+        let id = self.game.id(self.view(&self.position, intent))?;
+        self.legal().binary_search(&id).is_ok().then_some(id)
+    }
+
+    pub fn legal_id(&self, rules: &Rules, action: ActionRef<'_>) -> Result<u16> {
+        let id = match action {
+            ActionRef::Id(id) => {
+                u16::try_from(id).ok().filter(|id| self.legal().binary_search(id).is_ok())
+            }
+            _ => self.intent(rules, action)?.and_then(|intent| self.generated_id(intent)),
+        };
+        id.ok_or_else(|| match self.explain(rules, action) {
+            Ok(explanation) => explanation.into_error(),
+            Err(error) => error,
+        })
+    }
+
+    pub fn describe(&self, rules: &Rules, action: ActionRef<'_>) -> Result<Action> {
+        let intent = self.intent(rules, action)?;
+        let intent = intent.ok_or_else(|| Error::new(ErrorKind::InvalidAction, spare(action)))?;
+        Ok(self.fields(intent))
+    }
+
+    fn judge(&self, action: ActionRef<'_>, intent: Option<Intent>) -> Result<Permit, Citation> {
+        if let Some(OutcomeExplanation { rule, message, .. }) = self.explain_outcome() {
+            refuse!(rule, "the game is over: {message}");
+        }
+        let Some(intent) = intent else { refuse!(G::PROFILE.board_rule, "{}", spare(action)) };
+        if let Some(square) = self.off_board(intent) {
+            let corner = self.game.size().square(self.game.size().cells() - 1);
+            refuse!(
+                G::PROFILE.board_rule,
+                "there is no square {square}: the board ends at {corner}"
+            );
+        }
+        self.game.judge(&self.position, intent)
+    }
+
+    pub fn explain(&self, rules: &Rules, action: ActionRef<'_>) -> Result<Explanation> {
+        let intent = self.intent(rules, action)?;
+        let verdict = self.judge(action, intent);
+        let legal = verdict.is_ok();
+        let Permit { citation, removed, owes_sacrifice } = verdict.unwrap_or_else(Permit::from);
+        let standing = |square| Some((square, self.game.piece_at(&self.position, square)?));
+        let id = intent.filter(|_| legal).and_then(|intent| self.generated_id(intent));
+        let (next, outcome) = id.map_or((self.position, None), |id| self.after(self.position, id));
+        Ok(Explanation {
+            action: intent.map(|intent| self.fields(intent)),
+            legal,
+            rule: citation.rule,
+            message: citation.message,
+            removed: removed.into_iter().filter_map(standing).collect(),
+            owes_sacrifice,
+            ends_turn: G::player(&next) != self.player() && !G::is_setting_up(&self.position),
+            outcome,
+        })
+    }
+
+    pub fn explain_outcome(&self) -> Option<OutcomeExplanation> {
+        let outcome = self.outcome?;
+        let Citation { rule, message } = self.game.explain_outcome(&self.position, outcome);
+        Some(OutcomeExplanation { outcome, rule, message })
+    }
+}
+
+/// Why an id in range names no action.
+fn spare(action: ActionRef<'_>) -> String {
+    let id = if let ActionRef::Id(id) = action { id.to_string() } else { String::new() };
+    format!("the id {id} names no action that stays on the board")
+}
