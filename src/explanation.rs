@@ -33,9 +33,16 @@ pub struct Explanation {
 impl Explanation {
     /// The error that refuses this action.
     pub(crate) fn into_error(self) -> Error {
+        Error::new(ErrorKind::IllegalAction, self.to_string()).citing(self.rule)
+    }
+}
+
+/// Shows the action, the verdict, the rule and the message: `@c5 is illegal (B4): White ...`.
+impl std::fmt::Display for Explanation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let action = self.action.map_or("the action".into(), |action| action.to_string());
-        let message = format!("{action} is illegal ({}): {}", self.rule, self.message);
-        Error::new(ErrorKind::IllegalAction, message).citing(self.rule)
+        let verdict = if self.legal { "legal" } else { "illegal" };
+        write!(f, "{action} is {verdict} ({}): {}", self.rule, self.message)
     }
 }
 

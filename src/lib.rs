@@ -21,6 +21,9 @@
 #![deny(unsafe_code)]
 
 pub mod batch;
+#[cfg(feature = "cli")]
+pub mod cli;
+pub mod record;
 
 mod action;
 mod bayonet;

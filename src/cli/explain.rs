@@ -1,0 +1,49 @@
+//! `outflank explain`
+
+use clap::Args;
+
+use super::exit::{Exit, Result};
+use super::output::Output;
+use super::setup::Setup;
+use crate::{ActionRef, Explanation, text};
+
+/// Say whether an action is legal, and by which rule; or why the game is over
+#[derive(Args)]
+pub(super) struct Explain {
+    #[command(flatten)]
+    setup: Setup,
+    /// An action as text or as an id. Without one, the outcome is explained
+    action: Vec<String>,
+}
+
+impl Explain {
+    pub fn run(self, out: &mut Output) -> Result {
+        let state = self.setup.state()?;
+        if self.action.is_empty() {
+            let why = state.explain_outcome();
+            let text = match &why {
+                Some(why) => format!("{} ({}): {}", why.outcome, why.rule, why.message),
+                None => format!("the game goes on, with {} to act", state.player()),
+            };
+            return out.result(&why, text);
+        }
+        let typed = self.action.join(" ");
+        let action = text::number(typed.trim()).map_or(ActionRef::Text(&typed), ActionRef::Id);
+        let explanation = state.explain(action)?;
+        out.result(&explanation, describe(&explanation))?;
+        Exit::unless(explanation.legal)
+    }
+}
+
+/// The verdict, and then a line for each effect.
+fn describe(explanation: &Explanation) -> String {
+    let mut lines = vec![explanation.to_string()];
+    let removed = explanation.removed.iter();
+    lines.extend(removed.map(|(square, piece)| format!("the {piece} on {square} is removed")));
+    lines.extend(explanation.owes_sacrifice.then(|| "a sacrifice is owed".into()));
+    lines.extend(match explanation.outcome {
+        Some(outcome) => Some(format!("the game ends: {outcome}")),
+        None => explanation.ends_turn.then(|| "the turn ends".into()),
+    });
+    lines.join("\n  ")
+}

@@ -1,0 +1,75 @@
+//! The `outflank` command, as a function, so that the binary and the Python package share it.
+
+mod bench;
+mod exit;
+mod explain;
+mod interrupt;
+mod moves;
+mod output;
+mod perft;
+#[allow(dead_code)]
+mod process;
+mod selfplay;
+mod setup;
+mod show;
+mod tally;
+mod workers;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+use exit::{Exit, Result};
+use output::Output;
+
+/// The rules of Bayonet and Manevar: play them, ask about them, and check other engines.
+#[derive(Parser)]
+#[command(name = "outflank", bin_name = "outflank", version, max_term_width = 100)]
+#[command(after_help = "Exit status: 0 for success, 1 for a failed check or an illegal action, \
+                        2 for bad usage or unreadable input.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print the result as JSON
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Selfplay(selfplay::Selfplay),
+    Show(show::Show),
+    Moves(moves::Moves),
+    Explain(explain::Explain),
+    Perft(perft::Perft),
+    Bench(bench::Bench),
+}
+
+impl Command {
+    fn run(self, out: &mut Output) -> Result {
+        match self {
+            Self::Selfplay(command) => command.run(out),
+            Self::Show(command) => command.run(out),
+            Self::Moves(command) => command.run(out),
+            Self::Explain(command) => command.run(out),
+            Self::Perft(command) => command.run(out),
+            Self::Bench(command) => command.run(out),
+        }
+    }
+}
+
+/// Runs the command on this process's standard streams, and returns its exit status. The first
+/// argument is the program's name.
+///
+/// A command that has work to save takes over Ctrl-C for the rest of the process's life.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let result = match Cli::try_parse_from(args) {
+        Ok(Cli { command, json }) => command.run(&mut Output::new(json)),
+        Err(usage) if usage.use_stderr() => {
+            _ = usage.print();
+            Err(Exit::silent(Exit::BAD_INPUT))
+        }
+        Err(help) => help.print().map_err(Exit::of_stdout),
+    };
+    result.map_or_else(Exit::report, |()| 0)
+}

@@ -1,0 +1,43 @@
+//! `outflank moves`
+
+use clap::Args;
+use serde_json::json;
+
+use super::exit::Result;
+use super::output::Output;
+use super::setup::Setup;
+use crate::Square;
+
+/// List the legal actions, one a line
+#[derive(Args)]
+pub(super) struct Moves {
+    #[command(flatten)]
+    setup: Setup,
+    /// Only those of the piece on this square
+    #[arg(long, value_name = "SQUARE")]
+    from: Option<Square>,
+    /// Put each action's id in front of it
+    #[arg(long)]
+    ids: bool,
+}
+
+impl Moves {
+    pub fn run(self, out: &mut Output) -> Result {
+        let state = self.setup.state()?;
+        let mut legal: Vec<_> = state.legal_actions().iter().zip(state.legal_moves()).collect();
+        legal.retain(|(_, action)| self.from.is_none() || action.from == self.from);
+        legal.sort_by_key(|(_, action)| (action.to.is_none(), action.from, action.to));
+        if out.json {
+            let actions = legal.iter().map(|(id, action)| {
+                let (text, kind) = (action.to_string(), action.kind);
+                json!({"id": id, "text": text, "kind": kind, "from": action.from, "to": action.to})
+            });
+            return out.line(actions.collect::<serde_json::Value>());
+        }
+        let lines = legal.iter().map(|(id, action)| match self.ids {
+            true => format!("{id}\t{action}\n"),
+            false => format!("{action}\n"),
+        });
+        out.write(&lines.collect::<String>())
+    }
+}

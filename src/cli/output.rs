@@ -1,0 +1,81 @@
+//! Results on stdout, progress on stderr, and files.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+use super::exit::{Exit, Result};
+use crate::record::Writer;
+
+/// Standard output, on which a closed pipe or a full disk is an [`Exit`] and not a panic.
+pub(super) struct Output {
+    /// Whether `--json` was given.
+    pub json: bool,
+}
+
+impl Output {
+    pub fn new(json: bool) -> Self {
+        Self { json }
+    }
+
+    /// Whether this is a terminal whose user has not set `NO_COLOR`.
+    pub fn colour(&self) -> bool {
+        let variable = |name| std::env::var_os(name).unwrap_or_default();
+        io::stdout().is_terminal() && variable("NO_COLOR").is_empty() && variable("TERM") != "dumb"
+    }
+
+    /// Writes text as it is, at once.
+    pub fn write(&mut self, text: &str) -> Result {
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(Exit::of_stdout)
+    }
+
+    /// Writes text, and ends its last line if it does not.
+    pub fn line(&mut self, text: impl Display) -> Result {
+        let text = text.to_string();
+        self.write(&if text.ends_with('\n') { text } else { text + "\n" })
+    }
+
+    /// Writes `value` as a line of JSON with `--json`, and otherwise `text`.
+    pub fn result(&mut self, value: &impl Serialize, text: impl Display) -> Result {
+        if self.json {
+            return self.line(serde_json::to_string(value).map_err(Exit::usage)?);
+        }
+        self.line(text)
+    }
+}
+
+/// A bar on stderr, if that is a terminal. It clears itself when it is dropped.
+pub(super) fn progress(total: u64, unit: &str) -> ProgressBar {
+    let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}");
+    let style = ProgressStyle::with_template(&template).expect("the template is well formed");
+    ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// Refuses to go on if a file would be lost without `--force`.
+pub(super) fn check_free(path: &Path, force: bool) -> Result {
+    if path.is_file() && !force {
+        let path = path.display();
+        return Err(Exit::usage(format_args!("{path} exists already; --force overwrites it")));
+    }
+    Ok(())
+}
+
+/// A file for records.
+pub(super) fn records(path: &Path, force: bool) -> Result<Writer> {
+    check_free(path, force)?;
+    Ok(Writer::create(path, force)?)
+}
+
+/// `1,234,567`
+pub(super) fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// `1 game` or `2,000 games`
+pub(super) fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,63 @@
+//! `outflank perft`
+
+use std::time::Instant;
+
+use clap::Args;
+use serde_json::{Map, json};
+
+use super::exit::Result;
+use super::output::{self, Output};
+use super::setup::Setup;
+use super::{interrupt, workers};
+use crate::MAX_PERFT_DEPTH;
+
+/// Count the sequences of DEPTH actions
+#[derive(Args)]
+pub(super) struct Perft {
+    #[command(flatten)]
+    setup: Setup,
+    /// The number of actions in a sequence
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_PERFT_DEPTH)))]
+    depth: u32,
+    /// Also give the count after each first action
+    #[arg(long)]
+    divide: bool,
+    /// 0 is one for each core
+    #[arg(long, short, value_name = "N", default_value_t = 0)]
+    threads: usize,
+}
+
+impl Perft {
+    pub fn run(self, out: &mut Output) -> Result {
+        let (state, began) = (self.setup.state()?, Instant::now());
+        let first = if self.depth == 0 { Vec::new() } else { state.legal_moves() };
+        interrupt::watch();
+        let bar = output::progress(first.len() as u64, "first actions");
+        let count = |index: u64| {
+            let mut child = state.clone();
+            child.apply_legal(state.legal_actions()[index as usize]);
+            child.perft_until(self.depth - 1, &mut interrupt::requested)
+        };
+        let mut counts = Vec::new();
+        workers::in_order(self.threads, first.len() as u64, count, |nodes| {
+            counts.extend(nodes?);
+            bar.inc(1);
+            interrupt::check()
+        })?;
+        drop(bar);
+
+        let nodes = if self.depth == 0 { 1 } else { counts.iter().sum() };
+        let seconds = began.elapsed().as_secs_f64();
+        let mut json = json!({"depth": self.depth, "nodes": nodes, "seconds": seconds});
+        let mut lines = Vec::new();
+        if self.divide {
+            let mut parts: Vec<_> = first.iter().map(ToString::to_string).zip(counts).collect();
+            parts.sort();
+            lines.extend(parts.iter().map(|(action, nodes)| format!("{action} {nodes}")));
+            let parts = parts.into_iter().map(|(action, nodes)| (action, nodes.into()));
+            json["divide"] = parts.collect::<Map<_, _>>().into();
+        }
+        lines.push(nodes.to_string());
+        out.result(&json, lines.join("\n"))
+    }
+}
