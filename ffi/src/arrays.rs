@@ -1,0 +1,134 @@
+//! The caller's arrays as slices, for the core to read and write in place.
+//!
+//! A slice must be aligned, and a mutable one must overlap no other, so both are checked. An output
+//! may be uninitialised: the core writes every value before it reads one, which the C tests hold it
+//! to under valgrind, and clearing the array here would cost as much as the step that fills it.
+
+use std::ffi::c_void;
+use std::ops::Range;
+use std::slice;
+
+use outflank::{Layout, Observations};
+
+use crate::pointers::{null, output, set_optional, too_small};
+use crate::status::{OUTFLANK_INVALID_ARGUMENT, Result, fail};
+use crate::values::{OUTFLANK_FORMAT_CHANNELS_LAST, OUTFLANK_FORMAT_FLOAT};
+
+/// No call takes more arrays than this.
+const MAX_ARRAYS: usize = 12;
+
+/// The arrays of one call. Each `unsafe fn` needs its pointer to be null or good for that length.
+#[derive(Default)]
+pub(crate) struct Arrays {
+    claims: [(&'static str, Range<usize>, bool); MAX_ARRAYS],
+    count: usize,
+}
+
+impl Arrays {
+    fn claim<T>(
+        &mut self,
+        name: &'static str,
+        start: *const T,
+        len: usize,
+        written: bool,
+    ) -> Result {
+        if start.is_null() {
+            return null(name);
+        } else if !start.is_aligned() {
+            fail!(OUTFLANK_INVALID_ARGUMENT, "{name} is not aligned to {} bytes", align_of::<T>());
+        }
+        let bytes = len.checked_mul(size_of::<T>()).filter(|&bytes| bytes <= isize::MAX as usize);
+        let Some(end) = bytes.and_then(|bytes| start.addr().checked_add(bytes)) else {
+            fail!(OUTFLANK_INVALID_ARGUMENT, "{name} cannot have {len} values");
+        };
+        for (other, range, other_written) in &self.claims[..self.count] {
+            if (written || *other_written) && start.addr() < range.end && range.start < end {
+                fail!(OUTFLANK_INVALID_ARGUMENT, "{name} overlaps {other}");
+            }
+        }
+        self.claims[self.count] = (name, start.addr()..end, written);
+        self.count += 1;
+        Ok(())
+    }
+
+    pub unsafe fn input<'a, T>(
+        &mut self,
+        name: &'static str,
+        start: *const T,
+        len: usize,
+    ) -> Result<&'a [T]> {
+        if len == 0 {
+            return Ok(&[]);
+        }
+        self.claim(name, start, len, false)?;
+        Ok(unsafe { slice::from_raw_parts(start, len) })
+    }
+
+    /// The first `needed` values of an output.
+    pub unsafe fn output<'a, T>(
+        &mut self,
+        name: &'static str,
+        (start, capacity): (*mut T, usize),
+        needed: usize,
+    ) -> Result<&'a mut [T]> {
+        if capacity < needed {
+            return too_small(name, capacity, needed);
+        } else if needed == 0 {
+            return Ok(&mut []);
+        }
+        self.claim(name, start, needed, true)?;
+        Ok(unsafe { slice::from_raw_parts_mut(start, needed) })
+    }
+
+    /// An output that the caller may decline with NULL.
+    pub unsafe fn optional<'a, T>(
+        &mut self,
+        name: &'static str,
+        array: (*mut T, usize),
+        needed: usize,
+    ) -> Result<Option<&'a mut [T]>> {
+        (!array.0.is_null()).then(|| unsafe { self.output(name, array, needed) }).transpose()
+    }
+
+    pub unsafe fn observations<'a>(
+        &mut self,
+        format: u32,
+        (start, capacity): (*mut c_void, usize),
+        needed: usize,
+    ) -> Result<Observations<'a>> {
+        if format & !(OUTFLANK_FORMAT_FLOAT | OUTFLANK_FORMAT_CHANNELS_LAST) != 0 {
+            fail!(OUTFLANK_INVALID_ARGUMENT, "{format} is not a sum of OUTFLANK_FORMAT_ flags");
+        }
+        let last = format & OUTFLANK_FORMAT_CHANNELS_LAST != 0;
+        let (name, layout) =
+            ("observation", if last { Layout::ChannelsLast } else { Layout::ChannelsFirst });
+        Ok(if format & OUTFLANK_FORMAT_FLOAT == 0 {
+            Observations::U8(
+                unsafe { self.output(name, (start.cast(), capacity), needed) }?,
+                layout,
+            )
+        } else {
+            Observations::F32(
+                unsafe { self.output(name, (start.cast(), capacity), needed) }?,
+                layout,
+            )
+        })
+    }
+}
+
+/// Has `write` fill a `(buffer, capacity, len)` with `needed` values of observations.
+pub(crate) unsafe fn write_observations(
+    format: u32,
+    (buffer, capacity, len): (*mut c_void, usize, *mut usize),
+    needed: usize,
+    write: impl FnOnce(Observations<'_>) -> outflank::Result<()>,
+) -> Result {
+    unsafe {
+        if capacity < needed {
+            return output(buffer, capacity, len)?.reserve(needed, 0);
+        }
+        write(Arrays::default().observations(format, (buffer, capacity), needed)?)?;
+        set_optional(len, needed);
+    }
+    Ok(())
+}

@@ -1,0 +1,419 @@
+//! Many games stepped at once.
+
+use std::ffi::{c_char, c_void};
+
+use outflank::batch::{Batch, Ending, OnIllegal, Options, Outputs, Seat, Start};
+
+use crate::arrays::{Arrays, write_observations};
+use crate::pointers::{
+    Growing, exclusive, free, handle, optional_text, out, output, read_growing, shared, text,
+};
+use crate::rules::outflank_rules;
+use crate::state::outflank_state;
+use crate::status::{OUTFLANK_INVALID_ARGUMENT, Result, fail, guard, outflank_status};
+use crate::values::{choice, outflank_outcome};
+
+/// Games start at the usual start, or at the given positions.
+pub const OUTFLANK_START_USUAL: i32 = 0;
+/// Games of Bayonet start after a uniformly random placement.
+pub const OUTFLANK_START_RANDOM_PLACEMENT: i32 = 1;
+
+/// A step with an illegal action fails, and no game changes.
+pub const OUTFLANK_ON_ILLEGAL_RAISE: i32 = 0;
+/// An illegal action loses its game, by OUTFLANK_REASON_FORFEIT.
+pub const OUTFLANK_ON_ILLEGAL_FORFEIT: i32 = 1;
+
+/// The caller plays both colours.
+pub const OUTFLANK_SEAT_BOTH: i32 = 0;
+/// The caller plays White. The opponent plays within each reset and step.
+pub const OUTFLANK_SEAT_WHITE: i32 = 1;
+/// The caller plays Black.
+pub const OUTFLANK_SEAT_BLACK: i32 = 2;
+/// The caller's colour is drawn anew for each game.
+pub const OUTFLANK_SEAT_RANDOM: i32 = 3;
+
+/// Games under one set of rules that are stepped together, on threads that the batch owns.
+///
+/// A game that ends restarts within the same step. For one seed and one sequence of calls, the
+/// results are the same on any number of threads and on any platform.
+pub struct outflank_batch(Batch);
+handle!(outflank_batch(Batch), "batch");
+
+/// The settings of a batch.
+#[repr(C)]
+pub struct outflank_batch_options {
+    /// sizeof(outflank_batch_options), set by the caller.
+    pub size: u32,
+    /// The most threads to use, the caller's included, up to 1024; 0 is one for each core.
+    pub threads: u32,
+    /// The seed of all randomness.
+    pub seed: u64,
+    /// Positions to start from, one to a line, dealt round in order; or NULL.
+    pub positions: *const c_char,
+    /// The length of that text.
+    pub positions_len: usize,
+    /// An OUTFLANK_START_ constant.
+    pub start: i32,
+    /// An OUTFLANK_ON_ILLEGAL_ constant.
+    pub on_illegal: i32,
+    /// An OUTFLANK_SEAT_ constant.
+    pub seat: i32,
+}
+
+unsafe impl Growing for outflank_batch_options {
+    const NAME: &str = "outflank_batch_options";
+}
+
+impl outflank_batch_options {
+    unsafe fn read(&self) -> Result<Options> {
+        let mut options = Options::default();
+        (options.seed, options.threads) = (self.seed, self.threads as usize);
+        options.start = choice("start", self.start, &[Start::Usual, Start::RandomPlacement])?;
+        options.on_illegal =
+            choice("on_illegal", self.on_illegal, &[OnIllegal::Raise, OnIllegal::Forfeit])?;
+        options.seat =
+            choice("seat", self.seat, &[Seat::Both, Seat::White, Seat::Black, Seat::Random])?;
+        if let Some(lines) =
+            unsafe { optional_text("positions", self.positions, self.positions_len) }?
+        {
+            if options.start != Start::Usual {
+                fail!(OUTFLANK_INVALID_ARGUMENT, "positions need start to be OUTFLANK_START_USUAL");
+            }
+            let blank = |line: &str| line.trim_start_matches('\u{feff}').trim().is_empty();
+            let lines = lines.split(['\r', '\n']).filter(|line| !blank(line));
+            options.start = Start::Positions(lines.map(String::from).collect());
+        }
+        Ok(options)
+    }
+}
+
+/// The caller's arrays for one call of a batch, each with a row for every game and its capacity in
+/// elements. An array that is NULL is not computed.
+///
+/// The first five describe the position to act in next. The last four describe the game that the
+/// step ended, and are 0 where it ended none.
+#[repr(C)]
+pub struct outflank_outputs {
+    /// sizeof(outflank_outputs), set by the caller.
+    pub size: u32,
+    /// The OUTFLANK_FORMAT_ flags of `observation`.
+    pub format: u32,
+    /// Rows of observation_len, from the acting player's side.
+    pub observation: *mut c_void,
+    pub observation_capacity: usize,
+    /// Rows of num_actions: 1 for a legal action and otherwise 0.
+    pub action_mask: *mut i8,
+    pub action_mask_capacity: usize,
+    /// Rows of max_legal_actions: the legal ids, ascending, and then -1.
+    pub legal_actions: *mut i16,
+    pub legal_actions_capacity: usize,
+    /// The number of legal actions.
+    pub legal_counts: *mut i32,
+    pub legal_counts_capacity: usize,
+    /// The side to act.
+    pub player: *mut i8,
+    pub player_capacity: usize,
+    /// Rows of two: White's reward and Black's, each 1, -1 or 0.
+    pub rewards: *mut f32,
+    pub rewards_capacity: usize,
+    /// 1 if the game was won, drawn or forfeited.
+    pub terminated: *mut u8,
+    pub terminated_capacity: usize,
+    /// 1 if the game reached the turn limit.
+    pub truncated: *mut u8,
+    pub truncated_capacity: usize,
+    /// An OUTFLANK_REASON_ constant.
+    pub reason: *mut u8,
+    pub reason_capacity: usize,
+}
+
+unsafe impl Growing for outflank_outputs {
+    const NAME: &str = "outflank_outputs";
+}
+
+unsafe fn borrow_outputs<'a>(
+    given: *const outflank_outputs,
+    batch: &Batch,
+    arrays: &mut Arrays,
+) -> Result<Outputs<'a>> {
+    let (given, rules) = (unsafe { read_growing(given) }?, batch.rules());
+    let rows = |width: usize| batch.num_games().saturating_mul(width);
+    let mut outputs = Outputs::default();
+    if !given.observation.is_null() {
+        let (array, needed) =
+            ((given.observation, given.observation_capacity), rows(rules.observation_len()));
+        outputs.observation = Some(unsafe { arrays.observations(given.format, array, needed) }?);
+    }
+    macro_rules! borrow {
+        ($field:ident, $capacity:ident, $width:expr) => {
+            let array = (given.$field, given.$capacity);
+            outputs.$field = unsafe { arrays.optional(stringify!($field), array, rows($width)) }?;
+        };
+    }
+    borrow!(action_mask, action_mask_capacity, rules.num_actions());
+    borrow!(legal_actions, legal_actions_capacity, rules.max_legal_actions());
+    borrow!(legal_counts, legal_counts_capacity, 1);
+    borrow!(player, player_capacity, 1);
+    borrow!(rewards, rewards_capacity, 2);
+    borrow!(terminated, terminated_capacity, 1);
+    borrow!(truncated, truncated_capacity, 1);
+    borrow!(reason, reason_capacity, 1);
+    Ok(outputs)
+}
+
+/// A game that the last step of a batch ended.
+#[repr(C)]
+pub struct outflank_ending {
+    /// The game's index in the batch.
+    pub index: u32,
+    /// The side from which outflank_batch_final_observations() shows it.
+    pub viewer: i32,
+    /// Its result.
+    pub outcome: outflank_outcome,
+}
+
+impl From<Ending> for outflank_ending {
+    fn from(Ending { index, outcome, viewer, .. }: Ending) -> Self {
+        Self { index: index as u32, viewer: viewer as i32, outcome: Some(outcome).into() }
+    }
+}
+
+/// Makes a batch of 1 to 16,777,216 games, each at its start. options may be NULL.
+///
+/// Fails: OUTFLANK_INVALID_POSITION, OUTFLANK_LIMIT, OUTFLANK_OUT_OF_RESOURCES.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_new(
+    rules: *const outflank_rules,
+    num_games: usize,
+    options: *const outflank_batch_options,
+    batch: *mut *mut outflank_batch,
+) -> outflank_status {
+    guard(|| unsafe {
+        let options = read_growing(options)?.read()?;
+        out(batch)?.create(Batch::new(*shared(rules)?, num_games, options)?)
+    })
+}
+
+/// Makes a batch that resumes exactly from the JSON of outflank_batch_to_json().
+///
+/// Fails: OUTFLANK_INVALID_DATA, OUTFLANK_INVALID_RULES, and as outflank_batch_new().
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_from_json(
+    json: *const c_char,
+    json_len: usize,
+    batch: *mut *mut outflank_batch,
+) -> outflank_status {
+    guard(|| unsafe { out(batch)?.create(Batch::from_json(text("json", json, json_len)?)?) })
+}
+
+/// Makes a copy with threads of its own, which goes on exactly as the original would.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_copy(
+    batch: *const outflank_batch,
+    copy: *mut *mut outflank_batch,
+) -> outflank_status {
+    guard(|| unsafe { out(copy)?.create(shared(batch)?.clone()) })
+}
+
+/// Releases a batch, and waits for its threads to end. NULL is ignored.
+///
+/// On Windows, do not call it from DllMain or from the destructor of a DLL's static object.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_free(batch: *mut outflank_batch) {
+    unsafe { free(batch) }
+}
+
+/// Makes a copy of the batch's rules.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_rules(
+    batch: *const outflank_batch,
+    rules: *mut *mut outflank_rules,
+) -> outflank_status {
+    guard(|| unsafe { out(rules)?.create(*shared(batch)?.rules()) })
+}
+
+/// The number of games.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_num_games(
+    batch: *const outflank_batch,
+    num_games: *mut usize,
+) -> outflank_status {
+    guard(|| unsafe { out(num_games)?.set(shared(batch)?.num_games()) })
+}
+
+/// The most threads that a call uses, the caller's included. Small batches use fewer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_threads(
+    batch: *const outflank_batch,
+    threads: *mut u32,
+) -> outflank_status {
+    guard(|| unsafe { out(threads)?.set(shared(batch)?.threads() as u32) })
+}
+
+/// The whole batch, its options included, as JSON that later versions read.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_to_json(
+    batch: *const outflank_batch,
+    buffer: *mut c_char,
+    capacity: usize,
+    len: *mut usize,
+) -> outflank_status {
+    guard(|| unsafe { output(buffer, capacity, len)?.text(&shared(batch)?.to_json()) })
+}
+
+/// Restarts every game. With a seed, the batch is as if it had just been made with that seed.
+/// seed and outputs may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_reset(
+    batch: *mut outflank_batch,
+    seed: *const u64,
+    outputs: *const outflank_outputs,
+) -> outflank_status {
+    guard(|| unsafe {
+        let (batch, seed) = (exclusive(batch)?, (!seed.is_null()).then(|| seed.read_unaligned()));
+        let outputs = borrow_outputs(outputs, batch, &mut Arrays::default())?;
+        Ok(batch.reset(seed, outputs)?)
+    })
+}
+
+/// Plays one action in each game. `actions` and `active` hold num_games values each. A game whose
+/// entry of `active` is 0 stays as it is; if active is NULL, all games play. outputs may be NULL.
+///
+/// Fails: OUTFLANK_ILLEGAL_ACTION or OUTFLANK_INVALID_ACTION, with outflank_error_index(), unless
+/// such actions forfeit.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_step(
+    batch: *mut outflank_batch,
+    actions: *const i32,
+    active: *const u8,
+    num_games: usize,
+    outputs: *const outflank_outputs,
+) -> outflank_status {
+    guard(|| unsafe {
+        let (batch, mut arrays) = (exclusive(batch)?, Arrays::default());
+        let actions = arrays.input("actions", actions, num_games)?;
+        let active =
+            (!active.is_null()).then(|| arrays.input("active", active, num_games)).transpose()?;
+        let outputs = borrow_outputs(outputs, batch, &mut arrays)?;
+        Ok(match active {
+            Some(active) => batch.step_some(actions, active, outputs),
+            None => batch.step(actions, outputs),
+        }?)
+    })
+}
+
+/// Writes the outputs of the last reset or step again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_observe(
+    batch: *mut outflank_batch,
+    outputs: *const outflank_outputs,
+) -> outflank_status {
+    guard(|| unsafe {
+        let batch = exclusive(batch)?;
+        let outputs = borrow_outputs(outputs, batch, &mut Arrays::default())?;
+        Ok(batch.observe(outputs)?)
+    })
+}
+
+/// Draws a uniformly random legal action for each game. The capacity must be num_games or more.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_sample_actions(
+    batch: *mut outflank_batch,
+    actions: *mut i32,
+    capacity: usize,
+) -> outflank_status {
+    guard(|| unsafe {
+        let batch = exclusive(batch)?;
+        let actions =
+            Arrays::default().output("actions", (actions, capacity), batch.num_games())?;
+        Ok(batch.sample_actions(actions)?)
+    })
+}
+
+/// Draws each game's action from the softmax of logits / temperature over its legal actions, with
+/// its log-probability. A temperature of 0 takes the first of the best.
+///
+/// `logits` has a row of num_actions for each game; those of illegal actions are not read, and
+/// -INFINITY rules an action out. `capacity` is that of both outputs: num_games or more.
+///
+/// Fails: OUTFLANK_INVALID_ARGUMENT, with outflank_error_index(), for a logit that is NaN or
+/// +INFINITY, or a row that rules out every action.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_sample_logits(
+    batch: *mut outflank_batch,
+    logits: *const f32,
+    logits_len: usize,
+    temperature: f32,
+    actions: *mut i32,
+    log_probs: *mut f32,
+    capacity: usize,
+) -> outflank_status {
+    guard(|| unsafe {
+        let (batch, mut arrays) = (exclusive(batch)?, Arrays::default());
+        let logits = arrays.input("logits", logits, logits_len)?;
+        let actions = arrays.output("actions", (actions, capacity), batch.num_games())?;
+        let log_probs = arrays.output("log_probs", (log_probs, capacity), batch.num_games())?;
+        Ok(batch.sample_logits(logits, temperature, actions, log_probs)?)
+    })
+}
+
+/// The ids of one game's legal actions, ascending.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_legal_actions(
+    batch: *const outflank_batch,
+    index: usize,
+    buffer: *mut u16,
+    capacity: usize,
+    len: *mut usize,
+) -> outflank_status {
+    guard(|| unsafe { output(buffer, capacity, len)?.copy(shared(batch)?.legal_actions(index)?) })
+}
+
+/// Makes a state of one game, at its current position. A batch keeps no histories.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_state(
+    batch: *const outflank_batch,
+    index: usize,
+    state: *mut *mut outflank_state,
+) -> outflank_status {
+    guard(|| unsafe { out(state)?.create(shared(batch)?.state(index)?) })
+}
+
+/// The games that the last step ended, by ascending index.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_endings(
+    batch: *const outflank_batch,
+    buffer: *mut outflank_ending,
+    capacity: usize,
+    len: *mut usize,
+) -> outflank_status {
+    guard(|| unsafe { output(buffer, capacity, len)?.convert(shared(batch)?.endings()) })
+}
+
+/// Makes a state of the last position of a game that the last step ended.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_final_state(
+    batch: *const outflank_batch,
+    index: usize,
+    state: *mut *mut outflank_state,
+) -> outflank_status {
+    guard(|| unsafe { out(state)?.create(shared(batch)?.final_state(index)?) })
+}
+
+/// The last observation of each of outflank_batch_endings(), one after another, as `format` says.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_final_observations(
+    batch: *const outflank_batch,
+    format: u32,
+    buffer: *mut c_void,
+    capacity: usize,
+    len: *mut usize,
+) -> outflank_status {
+    guard(|| unsafe {
+        let batch = shared(batch)?;
+        let needed = batch.endings().len().saturating_mul(batch.rules().observation_len());
+        write_observations(format, (buffer, capacity, len), needed, |out| {
+            batch.final_observations(out)
+        })
+    })
+}
