@@ -221,7 +221,7 @@ impl Manevar {
             }
         }
         let way = self.arrows_blocked.then_some(empty);
-        let mut range = empty - empty;
+        let mut range = army.all & empty; // No squares.
         each_direction!(|index| {
             let (straight, diagonal) = (STRAIGHT[usize::from(index)], DIAGONAL[usize::from(index)]);
             let two = onward(army.archers.step(straight), straight, way);
