@@ -24,6 +24,7 @@ pub mod batch;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod record;
+pub mod render;
 
 mod action;
 mod bayonet;
