@@ -1,0 +1,32 @@
+# The Python package. Its native module is built in place, in python/outflank/.
+
+TESTS += lint-python test-python
+.PHONY: selfplay python python-dev
+
+export PYO3_PYTHON := $(BIN)/python
+DEVELOP := VIRTUAL_ENV=$(abspath $(VENV)) PATH="$(BIN):$$PATH" maturin develop --uv --locked --quiet
+# All Python in the repository but the tests.
+PYTHON_SOURCES = $(shell git ls-files --cached --others --exclude-standard '*.py' | grep -Ev '(^|/)tests/')
+
+# $(VENV)/group-NAME: a dependency group of pyproject.toml is installed.
+$(VENV)/group-%: pyproject.toml | $(BIN)/uv
+	$(PIP_INSTALL) --group $*
+	touch $@
+
+python: $(VENV)/group-build
+	$(DEVELOP) --release
+
+python-dev: $(VENV)/group-build
+	$(DEVELOP)
+
+selfplay: python
+	$(BIN)/python examples/selfplay.py
+
+lint-python: python-dev $(VENV)/group-test
+	$(BIN)/ruff format --check
+	$(BIN)/ruff check
+	$(BIN)/mypy $(PYTHON_SOURCES)
+	$(BIN)/python -m mypy.stubtest --concise outflank._native
+
+test-python: python-dev $(VENV)/group-test
+	$(BIN)/pytest -q

@@ -1,0 +1,116 @@
+//! Arrays as callers give them: NumPy arrays, lists, and CPU tensors of any framework.
+
+use numpy::prelude::*;
+use numpy::{Element, PyArrayDyn, PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArray, dtype};
+use outflank::ErrorKind;
+use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+
+use crate::errors::{exception, invalid};
+
+pub type Array<'py> = Bound<'py, PyUntypedArray>;
+
+/// The same memory as a NumPy array, or a new array for a list.
+pub fn as_array<'py>(values: &Bound<'py, PyAny>) -> PyResult<Array<'py>> {
+    static ASARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    if let Ok(array) = values.cast::<PyUntypedArray>() {
+        return Ok(array.clone());
+    }
+    let py = values.py();
+    // PyTorch does not share a tensor that is part of a graph.
+    let detach = values.getattr_opt(intern!(py, "detach"))?;
+    let values = detach.map_or_else(|| Ok(values.clone()), |detach| detach.call0())?;
+    Ok(ASARRAY.import(py, "numpy", "asarray")?.call1((values,))?.cast_into()?)
+}
+
+/// Refuses an array that has none of these shapes.
+pub fn check_shape(what: &str, array: &Array<'_>, shapes: &[&[usize]]) -> PyResult<()> {
+    if shapes.contains(&array.shape()) {
+        return Ok(());
+    }
+    let show = |shape: &[usize]| match shape {
+        [len] => format!("({len},)"),
+        _ => format!("{shape:?}").replace('[', "(").replace(']', ")"),
+    };
+    let expected = shapes.iter().map(|shape| show(shape)).collect::<Vec<_>>().join(" or ");
+    Err(invalid(format!("{what} must have shape {expected}, not {}", show(array.shape()))))
+}
+
+/// Reads an array as `T` in C order, with a copy only if it is stored otherwise.
+///
+/// `kinds` has the NumPy kind codes that are welcome, and their description.
+fn read<'py, T: Element>(
+    what: &str,
+    values: &Bound<'py, PyAny>,
+    (kinds, description): (&[u8], &str),
+    shapes: &[&[usize]],
+) -> PyResult<PyReadonlyArrayDyn<'py, T>> {
+    let mut array = as_array(values)?;
+    check_shape(what, &array, shapes)?;
+    if !kinds.contains(&array.dtype().kind()) {
+        let message = format!("{what} must be {description}, not {}", array.dtype());
+        return Err(PyTypeError::new_err(message));
+    }
+    if !(array.is_c_contiguous() && array.is_aligned() && array.is_instance_of::<PyArrayDyn<T>>()) {
+        let py = array.py();
+        array = array.call_method1(intern!(py, "astype"), (dtype::<T>(py), "C"))?.cast_into()?;
+    }
+    let borrowed = array.cast::<PyArrayDyn<T>>()?.try_readonly();
+    borrowed.map_err(|_| invalid(format!("{what} is being written by another call")))
+}
+
+/// An array of floats of one of these shapes.
+pub fn floats<'py>(
+    what: &str,
+    values: &Bound<'py, PyAny>,
+    shapes: &[&[usize]],
+) -> PyResult<PyReadonlyArrayDyn<'py, f32>> {
+    read(what, values, (b"fiu", "numbers"), shapes)
+}
+
+/// A flag for each game.
+pub fn flags(what: &str, values: &Bound<'_, PyAny>, games: usize) -> PyResult<Vec<u8>> {
+    Ok(read::<u8>(what, values, (b"b", "booleans"), &[&[games]])?.to_vec()?)
+}
+
+/// An action id for each game. It is a copy, which no other thread can change once it is checked.
+pub fn actions(values: &Bound<'_, PyAny>, games: usize) -> PyResult<Vec<i32>> {
+    let array = as_array(values)?;
+    match (array.dtype().kind(), array.dtype().itemsize()) {
+        (b'i', 8) => narrow::<i64>(&array, games),
+        (b'u', _) => narrow::<u64>(&array, games),
+        _ => narrow::<i32>(&array, games),
+    }
+}
+
+fn narrow<T>(array: &Array<'_>, games: usize) -> PyResult<Vec<i32>>
+where
+    T: Element + Copy + TryInto<i32> + std::fmt::Display,
+{
+    let ids = read::<T>("actions", array, (b"iu", "integers"), &[&[games]])?;
+    let ids = ids.as_slice()?;
+    if let Some(game) = ids.iter().position(|&id| id.try_into().is_err()) {
+        let message = format!("game {game}: {} is not an action id", ids[game]);
+        return Err(exception(ErrorKind::InvalidAction, message, None, Some(game)));
+    }
+    Ok(ids.iter().map(|&id| id.try_into().unwrap_or(-1)).collect())
+}
+
+/// Borrows an array of `T` for writing. Booleans are written as bytes.
+pub fn writable<'py, T: Element>(
+    what: &str,
+    array: &Array<'py>,
+) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
+    let py = array.py();
+    if !(array.is_c_contiguous() && array.is_aligned()) {
+        return Err(invalid(format!("{what} must be C-contiguous and aligned")));
+    }
+    let array = match array.cast::<PyArrayDyn<T>>() {
+        Ok(array) => array.clone(),
+        Err(_) => array.call_method1(intern!(py, "view"), (dtype::<T>(py),))?.cast_into()?,
+    };
+    let refusal = |_| invalid(format!("{what} is read-only, or overlaps an array that is in use"));
+    array.try_into_readwrite().map_err(refusal)
+}

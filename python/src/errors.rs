@@ -1,0 +1,51 @@
+//! The core's errors as Python exceptions.
+
+use outflank::ErrorKind;
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyTypeError};
+use pyo3::prelude::*;
+
+pub trait OrRaise<T> {
+    /// Turns a refusal into the exception of its kind.
+    fn or_raise(self) -> PyResult<T>;
+}
+
+impl<T> OrRaise<T> for outflank::Result<T> {
+    #[inline]
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(|error| {
+            exception(error.kind(), error.to_string(), error.rule(), error.index())
+        })
+    }
+}
+
+#[cold]
+pub fn exception(kind: ErrorKind, text: String, rule: Option<&str>, game: Option<usize>) -> PyErr {
+    let class = match kind {
+        ErrorKind::OutOfResources => return PyMemoryError::new_err(text),
+        ErrorKind::Io => return PyOSError::new_err(text),
+        ErrorKind::IllegalAction => "IllegalActionError",
+        ErrorKind::InvalidAction => "InvalidActionError",
+        ErrorKind::InvalidPosition => "InvalidPositionError",
+        ErrorKind::InvalidRules => "InvalidRulesError",
+        _ => "OutflankError",
+    };
+    Python::attach(|py| {
+        let errors = py.import("outflank._errors");
+        let made = errors.and_then(|errors| errors.call_method1(class, (text, rule, game)));
+        made.map_or_else(|failure| failure, PyErr::from_value)
+    })
+}
+
+/// Refuses an argument of the right type.
+pub fn invalid(message: String) -> PyErr {
+    exception(ErrorKind::InvalidArgument, message, None, None)
+}
+
+/// Refuses an argument of the wrong type: `{what} must be {expected}, not float`.
+#[cold]
+pub fn wrong_type(what: &str, expected: &str, found: &Bound<'_, PyAny>) -> PyErr {
+    match found.get_type().name() {
+        Ok(name) => PyTypeError::new_err(format!("{what} must be {expected}, not {name}")),
+        Err(failure) => failure,
+    }
+}

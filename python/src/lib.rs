@@ -1,0 +1,34 @@
+//! `outflank._native`: converts arguments, results and errors between Python and the core.
+//!
+//! Comments on exported items are their Python docstrings. Their types are in `_native.pyi`.
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod arrays;
+mod buffers;
+mod errors;
+mod interrupt;
+mod outputs;
+mod rules;
+mod state;
+mod values;
+mod vector_env;
+
+use outflank::GameKind;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    let py = module.py();
+    let mut reasons = vec![None];
+    reasons.extend(outflank::Reason::ALL.iter().map(|reason| Some(reason.name())));
+    module.add("__version__", outflank::VERSION)?;
+    module.add("GAMES", PyTuple::new(py, GameKind::ALL.iter().map(|game| game.name()))?)?;
+    module.add("REASONS", PyTuple::new(py, reasons)?)?;
+    module.add_class::<rules::Rules>()?;
+    module.add_class::<state::State>()?;
+    module.add_class::<vector_env::VectorEnv>()?;
+    Ok(())
+}

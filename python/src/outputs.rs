@@ -1,0 +1,233 @@
+//! The arrays of a step.
+
+use numpy::prelude::*;
+use numpy::{PyArray1, PyArrayDescr, dtype};
+use outflank::batch::{Batch, Outputs};
+use outflank::{Layout, Observations, Rules};
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyMapping, PyTuple};
+
+use crate::arrays::Array;
+use crate::buffers::{self, Buffers, Loan};
+use crate::errors::{OrRaise, invalid, wrong_type};
+
+/// The type and the order of axes of observations.
+#[derive(Clone, Copy, Default)]
+pub struct Format {
+    pub floats: bool,
+    pub channels_last: bool,
+}
+
+/// An array of observations that is being written.
+pub enum ObservationLoan<'py> {
+    Bytes(Loan<'py, u8>, Layout),
+    Floats(Loan<'py, f32>, Layout),
+}
+
+impl<'py> ObservationLoan<'py> {
+    pub fn values(&mut self) -> Observations<'_> {
+        match self {
+            Self::Bytes(loan, layout) => Observations::U8(loan.values(), *layout),
+            Self::Floats(loan, layout) => Observations::F32(loan.values(), *layout),
+        }
+    }
+
+    pub fn into_array(self) -> Array<'py> {
+        match self {
+            Self::Bytes(loan, _) => loan.array,
+            Self::Floats(loan, _) => loan.array,
+        }
+    }
+}
+
+impl Format {
+    /// From the keywords `dtype` and `channels_last`.
+    pub fn new(kind: Option<&Bound<'_, PyAny>>, channels_last: bool) -> PyResult<Self> {
+        let Some(kind) = kind else { return Ok(Self { floats: false, channels_last }) };
+        let (py, kind) = (kind.py(), PyArrayDescr::new(kind.py(), kind)?);
+        let formats = [false, true].map(|floats| Self { floats, channels_last });
+        let found = formats.into_iter().find(|format| format.dtype(py).is_equiv_to(&kind));
+        found.ok_or_else(|| invalid(format!("dtype must be uint8 or float32, not {kind}")))
+    }
+
+    pub fn dtype(self, py: Python<'_>) -> Bound<'_, PyArrayDescr> {
+        if self.floats { dtype::<f32>(py) } else { dtype::<u8>(py) }
+    }
+
+    fn layout(self) -> Layout {
+        if self.channels_last { Layout::ChannelsLast } else { Layout::ChannelsFirst }
+    }
+
+    /// The shape of one observation.
+    pub fn shape(self, rules: &Rules) -> [usize; 3] {
+        let [planes, ranks, files] = rules.observation_shape();
+        if self.channels_last { [ranks, files, planes] } else { [planes, ranks, files] }
+    }
+
+    /// The shape of `rows` observations.
+    pub fn stacked(self, rules: &Rules, rows: usize) -> [usize; 4] {
+        let [first, second, third] = self.shape(rules);
+        [rows, first, second, third]
+    }
+
+    /// [`Buffers::lend`] for observations of this format.
+    pub fn lend<'py>(
+        self,
+        py: Python<'py>,
+        buffers: &mut Buffers,
+        out: Option<Bound<'py, PyAny>>,
+    ) -> PyResult<ObservationLoan<'py>> {
+        Ok(match self.floats {
+            true => ObservationLoan::Floats(buffers.lend(py, out)?, self.layout()),
+            false => ObservationLoan::Bytes(buffers.lend(py, out)?, self.layout()),
+        })
+    }
+
+    /// A new array of observations, written by `fill`.
+    pub fn filled<'py>(
+        self,
+        py: Python<'py>,
+        shape: &[usize],
+        fill: impl FnOnce(Observations<'_>) -> outflank::Result<()>,
+    ) -> PyResult<Array<'py>> {
+        let layout = self.layout();
+        match self.floats {
+            true => buffers::filled(py, shape, |to| fill(Observations::F32(to, layout)).or_raise()),
+            false => buffers::filled(py, shape, |to| fill(Observations::U8(to, layout)).or_raise()),
+        }
+    }
+}
+
+/// Which of the large outputs a caller reads, and in what form.
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    pub observation: bool,
+    pub action_mask: bool,
+    pub legal_actions: bool,
+    pub format: Format,
+}
+
+/// The number of outputs that have a row for every game.
+const FIELDS: usize = 9;
+
+/// Makes `outflank.Step` objects.
+pub struct Steps {
+    pub wanted: Wanted,
+    /// In the order of the fields of `Step`; `None` for what is switched off.
+    sources: [Option<Buffers>; FIELDS],
+    /// The last three fields of a step that ends no game.
+    no_endings: [Py<PyAny>; 3],
+}
+
+fn step_class(py: Python<'_>) -> PyResult<&Bound<'_, PyAny>> {
+    static STEP: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    STEP.import(py, "outflank._values", "Step")
+}
+
+impl Steps {
+    pub fn new(py: Python<'_>, batch: &Batch, wanted: Wanted) -> PyResult<Self> {
+        let (rules, n) = (batch.rules(), batch.num_games());
+        let Wanted { observation, action_mask, legal_actions: lists, format } = wanted;
+        let source =
+            |on: bool, name, shape: &[usize], kind| on.then(|| Buffers::new(name, shape, kind));
+        let sources = [
+            source(observation, "observation", &format.stacked(rules, n), format.dtype(py)),
+            source(action_mask, "action_mask", &[n, rules.num_actions()], dtype::<i8>(py)),
+            source(lists, "legal_actions", &[n, rules.max_legal_actions()], dtype::<i16>(py)),
+            source(lists, "legal_counts", &[n], dtype::<i32>(py)),
+            source(true, "player", &[n], dtype::<i8>(py)),
+            source(true, "rewards", &[n, 2], dtype::<f32>(py)),
+            source(true, "terminated", &[n], dtype::<bool>(py)),
+            source(true, "truncated", &[n], dtype::<bool>(py)),
+            source(true, "reason", &[n], dtype::<u8>(py)),
+        ];
+        Ok(Self { wanted, sources, no_endings: endings(py, batch, &[], wanted)? })
+    }
+
+    /// Lets `work` write the outputs with the GIL released, and returns them as a `Step`.
+    pub fn make<'py>(
+        &mut self,
+        py: Python<'py>,
+        batch: &mut Batch,
+        out: Option<&Bound<'py, PyAny>>,
+        work: impl FnOnce(&mut Batch, Outputs<'_>) -> outflank::Result<()> + Send,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let given = out.map_or_else(|| Ok(Default::default()), |out| self.given(out))?;
+        let mut sources = self.sources.iter_mut().zip(given);
+        let mut next = || sources.next().and_then(|(source, out)| Some((source.as_mut()?, out)));
+        let (format, mut outputs) = (self.wanted.format, Outputs::default());
+
+        let mut observation = next().map(|(from, out)| format.lend(py, from, out)).transpose()?;
+        outputs.observation = observation.as_mut().map(ObservationLoan::values);
+        macro_rules! write_all {
+            ($($field:ident),*) => {{
+                $(
+                    let mut $field = next().map(|(from, out)| from.lend(py, out)).transpose()?;
+                    outputs.$field = $field.as_mut().map(Loan::values);
+                )*
+                py.detach(|| work(batch, outputs)).or_raise()?;
+                [observation.map(ObservationLoan::into_array), $($field.map(|loan| loan.array)),*]
+            }};
+        }
+        let rows: [_; FIELDS] = write_all!(
+            action_mask,
+            legal_actions,
+            legal_counts,
+            player,
+            rewards,
+            terminated,
+            truncated,
+            reason
+        );
+
+        let ended = match batch.endings().as_slice() {
+            [] => self.no_endings.each_ref().map(|array| array.clone_ref(py)),
+            some => endings(py, batch, some, self.wanted)?,
+        };
+        let rows = rows.map(|array| array.map_or_else(|| py.None(), Into::into));
+        let fields: Vec<_> = rows.into_iter().chain(ended).collect();
+        step_class(py)?.call1(PyTuple::new(py, fields)?)
+    }
+
+    /// The caller's own arrays, from a `Step` or a mapping of field names.
+    fn given<'py>(&self, out: &Bound<'py, PyAny>) -> PyResult<[Option<Bound<'py, PyAny>>; FIELDS]> {
+        let mut given: [_; FIELDS] = Default::default();
+        let names = self.sources.each_ref().map(|source| source.as_ref().map(Buffers::name));
+        if out.is_instance(step_class(out.py())?)? {
+            for (slot, name) in given.iter_mut().zip(names) {
+                *slot = name.map(|name| out.getattr(name)).transpose()?;
+            }
+            return Ok(given);
+        }
+        let expected = |_| wrong_type("out", "a Step or a dict of arrays by field name", out);
+        for item in out.cast::<PyMapping>().map_err(expected)?.items()? {
+            let (name, array): (String, _) = item.extract()?;
+            let Some(index) = names.iter().position(|&known| known == Some(&name)) else {
+                let known = names.into_iter().flatten().collect::<Vec<_>>().join(", ");
+                return Err(invalid(format!("out has {name:?}; this environment writes {known}")));
+            };
+            given[index] = Some(array);
+        }
+        Ok(given)
+    }
+}
+
+/// `finished`, `final_observation` and `final_player`, for all the batch's endings or for none.
+fn endings(
+    py: Python<'_>,
+    batch: &Batch,
+    endings: &[outflank::batch::Ending],
+    Wanted { observation, format, .. }: Wanted,
+) -> PyResult<[Py<PyAny>; 3]> {
+    let write = |out: Observations<'_>| match endings {
+        [] => Ok(()),
+        _ => batch.final_observations(out),
+    };
+    let shape = format.stacked(batch.rules(), endings.len());
+    Ok([
+        PyArray1::from_iter(py, endings.iter().map(|ending| ending.index as i64)).into(),
+        if observation { format.filled(py, &shape, write)?.into() } else { py.None() },
+        PyArray1::from_iter(py, endings.iter().map(|ending| ending.viewer as i8)).into(),
+    ])
+}

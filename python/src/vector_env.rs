@@ -1,0 +1,281 @@
+//! `outflank.VectorEnv`.
+
+use numpy::PyArray1;
+use numpy::prelude::*;
+use outflank::batch::{Batch, OnIllegal, Options, Seat, Start};
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString, PyType};
+
+use crate::arrays::{self, Array};
+use crate::errors::{OrRaise, wrong_type};
+use crate::outputs::{Format, Steps, Wanted};
+use crate::rules::{self, Rules};
+use crate::state::State;
+use crate::values::Object;
+use crate::{arguments, buffers};
+
+/// Many games under one set of rules, stepped in one call with the GIL released.
+///
+/// A game that ends restarts within the same step. The arrays of a Step are the caller's: no later
+/// call writes to them unless they are passed as `out`. One seed gives the same games on any number
+/// of threads, and a copy or a pickle resumes exactly. Overlapping calls from two threads raise
+/// RuntimeError.
+///
+/// seed: of all randomness; None takes a fresh one.
+/// threads: the most to use, the caller's included; 0 is one for each core.
+/// start: "usual", "random_placement" (Bayonet), or positions or States to deal round in order.
+/// on_illegal: "raise" refuses the whole step; "forfeit" ends that game as a loss.
+/// seat: "both" for self-play. With "white", "black" or "random" the caller plays one colour,
+///     and an opponent replies within each step.
+/// observation, action_mask, legal_actions: whether a Step has these arrays.
+/// dtype, channels_last: the form of observations; uint8 (the default) or float32.
+/// Other keywords are house rules.
+#[pyclass(module = "outflank")]
+pub struct VectorEnv {
+    pub batch: Batch,
+    pub steps: Steps,
+}
+
+/// What a pickle holds beside the batch: the three switches, `float32` and `channels_last`.
+type Switches = [bool; 5];
+
+fn read_start(start: &Bound<'_, PyAny>) -> PyResult<Start> {
+    let position = |item: &Bound<'_, PyAny>| match item.cast::<State>() {
+        Ok(state) => Ok(state.try_borrow()?.0.position()),
+        Err(_) => item.extract().map_err(|_| wrong_type("a start", "a position or a State", item)),
+    };
+    // Every position has a slash between its ranks.
+    if let Ok(word) = start.extract::<&str>()
+        && !word.contains('/')
+    {
+        let words = [("usual", Start::Usual), ("random_placement", Start::RandomPlacement)];
+        return arguments::choice("a start that is no position", word, &words);
+    }
+    let positions = match start.try_iter() {
+        Ok(items) if !start.is_instance_of::<PyString>() => {
+            items.map(|item| position(&item?)).collect::<PyResult<_>>()?
+        }
+        _ => vec![position(start)?],
+    };
+    Ok(Start::Positions(positions))
+}
+
+impl VectorEnv {
+    fn wrap(py: Python<'_>, batch: Batch, wanted: Wanted) -> PyResult<Self> {
+        Ok(Self { steps: Steps::new(py, &batch, wanted)?, batch })
+    }
+
+    /// An index as Python counts them, from either end.
+    fn index(&self, index: isize) -> PyResult<usize> {
+        let len = self.batch.num_games();
+        let from_front =
+            if index < 0 { len.checked_add_signed(index) } else { Some(index as usize) };
+        from_front.filter(|&index| index < len).ok_or_else(|| {
+            PyIndexError::new_err(format!("there is no game {index} in a batch of {len}"))
+        })
+    }
+}
+
+#[pymethods]
+impl VectorEnv {
+    #[new]
+    #[pyo3(signature = (
+        game, num_envs, *, seed=None, threads=None, start=None, on_illegal="raise", seat="both",
+        observation=true, action_mask=true, legal_actions=false, dtype=None, channels_last=false,
+        **house_rules
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python keywords")]
+    fn new(
+        game: &Bound<'_, PyAny>,
+        num_envs: &Bound<'_, PyAny>,
+        seed: Option<&Bound<'_, PyAny>>,
+        threads: Option<&Bound<'_, PyAny>>,
+        start: Option<&Bound<'_, PyAny>>,
+        on_illegal: &str,
+        seat: &str,
+        observation: bool,
+        action_mask: bool,
+        legal_actions: bool,
+        dtype: Option<&Bound<'_, PyAny>>,
+        channels_last: bool,
+        house_rules: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Self> {
+        let (py, rules) = (game.py(), rules::resolve(game, house_rules)?);
+        let len = arguments::whole("num_envs", num_envs)?;
+        let penalties = [("raise", OnIllegal::Raise), ("forfeit", OnIllegal::Forfeit)];
+        let seats = [
+            ("both", Seat::Both),
+            ("white", Seat::White),
+            ("black", Seat::Black),
+            ("random", Seat::Random),
+        ];
+        let mut options = Options::default();
+        options.seed = arguments::seed(seed)?;
+        options.threads = threads.map_or(Ok(0), |threads| arguments::whole("threads", threads))?;
+        options.start = start.map_or(Ok(Start::Usual), read_start)?;
+        options.on_illegal = arguments::choice("on_illegal", on_illegal, &penalties)?;
+        options.seat = arguments::choice("seat", seat, &seats)?;
+        let format = Format::new(dtype, channels_last)?;
+        let batch = py.detach(|| Batch::new(rules, len, options)).or_raise()?;
+        Self::wrap(py, batch, Wanted { observation, action_mask, legal_actions, format })
+    }
+
+    /// The game and its house rules.
+    #[getter]
+    fn rules(&self) -> Rules {
+        Rules(*self.batch.rules())
+    }
+
+    /// The number of games.
+    #[getter]
+    fn num_envs(&self) -> usize {
+        self.batch.num_games()
+    }
+
+    /// The number of action ids.
+    #[getter]
+    fn num_actions(&self) -> usize {
+        self.batch.rules().num_actions()
+    }
+
+    /// The shape of one game's observation.
+    #[getter]
+    fn observation_shape(&self) -> (usize, usize, usize) {
+        self.steps.wanted.format.shape(self.batch.rules()).into()
+    }
+
+    /// The seed that was set last.
+    #[getter]
+    fn seed(&self) -> u64 {
+        self.batch.options().seed
+    }
+
+    /// The most threads that a call uses. Small batches use fewer.
+    #[getter]
+    fn threads(&self) -> usize {
+        self.batch.threads()
+    }
+
+    /// Restarts every game. With a seed, all is as if the environment had just been made with it.
+    #[pyo3(signature = (seed=None, *, out=None))]
+    fn reset<'py>(
+        &mut self,
+        py: Python<'py>,
+        seed: Option<&Bound<'py, PyAny>>,
+        out: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Object<'py>> {
+        let seed = seed.map(|seed| arguments::whole("the seed", seed)).transpose()?;
+        self.steps.make(py, &mut self.batch, out, |batch, outputs| batch.reset(seed, outputs))
+    }
+
+    /// Plays one action in each game: any integer array, list or CPU tensor of ids.
+    ///
+    /// active: a boolean for each game; those with False stay as they are.
+    /// out: an earlier Step, or a dict of arrays or CPU tensors by field name, to write into.
+    #[pyo3(signature = (actions, *, active=None, out=None))]
+    fn step<'py>(
+        &mut self,
+        actions: &Bound<'py, PyAny>,
+        active: Option<&Bound<'py, PyAny>>,
+        out: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Object<'py>> {
+        let (py, games) = (actions.py(), self.batch.num_games());
+        let actions = arrays::actions(actions, games)?;
+        let active = active.map(|active| arrays::flags("active", active, games)).transpose()?;
+        self.steps.make(py, &mut self.batch, out, |batch, outputs| match &active {
+            Some(active) => batch.step_some(&actions, active, outputs),
+            None => batch.step(&actions, outputs),
+        })
+    }
+
+    /// The Step of the last reset or step again, such as after unpickling.
+    #[pyo3(signature = (*, out=None))]
+    fn observe<'py>(
+        &mut self,
+        py: Python<'py>,
+        out: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Object<'py>> {
+        self.steps.make(py, &mut self.batch, out, Batch::observe)
+    }
+
+    /// A uniformly random legal action for each game, as int32.
+    fn sample_actions<'py>(&mut self, py: Python<'py>) -> PyResult<Array<'py>> {
+        let batch = &mut self.batch;
+        buffers::filled(py, &[batch.num_games()], |actions| {
+            py.detach(|| batch.sample_actions(actions)).or_raise()
+        })
+    }
+
+    /// Draws from the softmax of `logits / temperature` over each game's legal actions.
+    ///
+    /// Returns the actions and their log-probabilities. A temperature of 0 takes the best. Each
+    /// game's logits have the shape `(num_actions,)` or `rules.action_shape`.
+    #[pyo3(signature = (logits, temperature=1.0))]
+    fn sample_logits<'py>(
+        &mut self,
+        logits: &Bound<'py, PyAny>,
+        temperature: f32,
+    ) -> PyResult<(Array<'py>, Array<'py>)> {
+        let (py, n, batch) = (logits.py(), self.batch.num_games(), &mut self.batch);
+        let [planes, ranks, files] = batch.rules().action_shape();
+        let shapes: [&[usize]; 2] = [&[n, planes * ranks * files], &[n, planes, ranks, files]];
+        let logits = arrays::floats("logits", logits, &shapes)?;
+        let (logits, mut log_probs) = (logits.as_slice()?, vec![0.0; n]);
+        let actions = buffers::filled(py, &[n], |actions| {
+            let draw = || batch.sample_logits(logits, temperature, actions, &mut log_probs);
+            py.detach(draw).or_raise()
+        })?;
+        Ok((actions, PyArray1::from_vec(py, log_probs).as_untyped().clone()))
+    }
+
+    /// A copy of one game at its current position, without its history.
+    fn state(&self, index: isize) -> PyResult<State> {
+        self.batch.state(self.index(index)?).or_raise().map(State)
+    }
+
+    /// The last position of a game that the last step ended.
+    fn final_state(&self, index: isize) -> PyResult<State> {
+        self.batch.final_state(self.index(index)?).or_raise().map(State)
+    }
+
+    /// An independent copy, which goes on exactly as this one would.
+    fn copy(&self, py: Python<'_>) -> PyResult<Self> {
+        Self::wrap(py, py.detach(|| self.batch.clone()), self.steps.wanted)
+    }
+
+    /// Pickles name this method, so it keeps its name and its arguments.
+    #[classmethod]
+    fn _restore(class: &Bound<'_, PyType>, json: &str, switches: Switches) -> PyResult<Self> {
+        let [observation, action_mask, legal_actions, floats, channels_last] = switches;
+        let (py, format) = (class.py(), Format { floats, channels_last });
+        let batch = py.detach(|| Batch::from_json(json)).or_raise()?;
+        Self::wrap(py, batch, Wanted { observation, action_mask, legal_actions, format })
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, (String, Switches))> {
+        let Wanted { observation, action_mask, legal_actions, format } = self.steps.wanted;
+        let switches =
+            [observation, action_mask, legal_actions, format.floats, format.channels_last];
+        let json = py.detach(|| self.batch.to_json());
+        Ok((py.get_type::<Self>().getattr("_restore")?, (json, switches)))
+    }
+
+    fn __copy__(&self, py: Python<'_>) -> PyResult<Self> {
+        self.copy(py)
+    }
+
+    #[pyo3(signature = (memo, /))]
+    fn __deepcopy__(&self, memo: &Bound<'_, PyAny>) -> PyResult<Self> {
+        self.copy(memo.py())
+    }
+
+    fn __len__(&self) -> usize {
+        self.batch.num_games()
+    }
+
+    fn __repr__(&self) -> String {
+        let (rules, len) = (self.batch.rules(), self.batch.num_games());
+        format!("VectorEnv('{}', {len}{})", rules.game(), rules::keywords(rules))
+    }
+}
