@@ -643,7 +643,7 @@ outflank_status outflank_check_abi(uint32_t version);
 const char *outflank_error_message(void);
 
 /**
- * The rule behind this thread's last failure, such as "M4"; "" unless it was an illegal action.
+ * The rule behind this thread's last failure, such as "M4"; "" if no rule was.
  *
  * The library owns the text. It lasts until the thread's next failure, or its end.
  */
@@ -1037,6 +1037,67 @@ outflank_status outflank_state_wires(const outflank_state *state,
                                      int32_t *buffer,
                                      size_t capacity,
                                      size_t *len);
+
+/**
+ * The game as a record: one line of JSON, without the line's end. tags is a JSON object of
+ * whatever else there is to say, such as the players' names; it may be NULL or empty.
+ *
+ * Fails: OUTFLANK_INVALID_DATA.
+ */
+outflank_status outflank_state_to_record(const outflank_state *state,
+                                         const char *tags,
+                                         size_t tags_len,
+                                         char *buffer,
+                                         size_t capacity,
+                                         size_t *len);
+
+/**
+ * Replays one record, of at most 64 MiB, and makes its last state with the whole history.
+ *
+ * Fails: OUTFLANK_INVALID_DATA, also for a wrong outcome, and whatever refuses its rules, its
+ * position or an action.
+ */
+outflank_status outflank_state_from_record(const char *record,
+                                           size_t record_len,
+                                           outflank_state **state);
+
+/**
+ * The tags of a record, as a JSON object.
+ *
+ * Fails: OUTFLANK_INVALID_DATA, OUTFLANK_INVALID_RULES.
+ */
+outflank_status outflank_record_tags(const char *record,
+                                     size_t record_len,
+                                     char *buffer,
+                                     size_t capacity,
+                                     size_t *len);
+
+/**
+ * The board as lines of text for a person to read; with ANSI colours unless `colour` is 0.
+ */
+outflank_status outflank_state_to_text(const outflank_state *state,
+                                       int32_t colour,
+                                       char *buffer,
+                                       size_t capacity,
+                                       size_t *len);
+
+/**
+ * The board as an SVG picture.
+ */
+outflank_status outflank_state_to_svg(const outflank_state *state,
+                                      char *buffer,
+                                      size_t capacity,
+                                      size_t *len);
+
+/**
+ * The game as a self-contained web page that steps through it. title may be NULL or empty.
+ */
+outflank_status outflank_state_to_html(const outflank_state *state,
+                                       const char *title,
+                                       size_t title_len,
+                                       char *buffer,
+                                       size_t capacity,
+                                       size_t *len);
 
 /**
  * Makes a batch of 1 to 16,777,216 games, each at its start. options may be NULL.

@@ -79,8 +79,7 @@ impl outflank_batch_options {
             if options.start != Start::Usual {
                 fail!(OUTFLANK_INVALID_ARGUMENT, "positions need start to be OUTFLANK_START_USUAL");
             }
-            let blank = |line: &str| line.trim_start_matches('\u{feff}').trim().is_empty();
-            let lines = lines.split(['\r', '\n']).filter(|line| !blank(line));
+            let lines = lines.split(['\r', '\n']).filter(|line| !line.trim().is_empty());
             options.start = Start::Positions(lines.map(String::from).collect());
         }
         Ok(options)

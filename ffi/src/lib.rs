@@ -26,6 +26,10 @@ mod actions;
 
 mod board;
 
+mod records;
+
+mod pictures;
+
 mod batch;
 
 mod arrays;

@@ -101,7 +101,7 @@ pub(crate) unsafe fn text<'a>(name: &str, start: *const c_char, len: usize) -> R
     }
 }
 
-/// Text that may be left out: as NULL, or by being empty.
+/// Text that may be left out: as NULL, or by being blank. It comes without a byte order mark.
 pub(crate) unsafe fn optional_text<'a>(
     name: &str,
     start: *const c_char,
@@ -110,7 +110,8 @@ pub(crate) unsafe fn optional_text<'a>(
     if start.is_null() && len == STRLEN {
         return Ok(None);
     }
-    Ok(Some(unsafe { text(name, start, len) }?).filter(|text| !text.trim().is_empty()))
+    let text = unsafe { text(name, start, len) }?.trim_start_matches('\u{feff}');
+    Ok(Some(text).filter(|text| !text.trim().is_empty()))
 }
 
 /// Where one result goes. It is checked first, so that a call fails before it changes anything.

@@ -124,7 +124,7 @@ pub extern "C" fn outflank_error_message() -> *const c_char {
     MESSAGE.with(Cell::as_ptr).cast()
 }
 
-/// The rule behind this thread's last failure, such as "M4"; "" unless it was an illegal action.
+/// The rule behind this thread's last failure, such as "M4"; "" if no rule was.
 ///
 /// The library owns the text. It lasts until the thread's next failure, or its end.
 #[unsafe(no_mangle)]
