@@ -12,7 +12,7 @@ use crate::{GameKind, Rules, State, text};
 #[derive(Args)]
 pub(super) struct HouseRules {
     /// Set a house rule, such as mate=off; may be repeated
-    #[arg(long = "rule", short, value_name = "NAME=VALUE", value_delimiter = ',', value_parser = setting)]
+    #[arg(long = "rule", short = 'r', value_name = "NAME=VALUE", value_delimiter = ',', value_parser = setting)]
     settings: Vec<(String, String)>,
 }
 
