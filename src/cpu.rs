@@ -179,3 +179,52 @@ mod avx2 {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Game, ID_BUFFER};
+    use crate::games::{PerGame, on_game};
+    use crate::rng::Rng;
+    use crate::{GameKind, Player, Rules};
+
+    /// A digest of all that depends on the CPU, over a few random games.
+    fn digest<G: Game>(game: &G, cpu: impl Cpu, observation_len: usize) -> u64 {
+        let (mut rng, mut legal, mut buffer) = (Rng::new(1, 0), G::Legal::default(), ID_BUFFER);
+        let (mut observation, mut digest, mut position) =
+            (vec![7; observation_len], 0, game.start());
+        game.survey(cpu, &position, &mut legal);
+        for _ in 0..4000 {
+            game.observe(cpu, &position, rng.pick(&Player::BOTH), &mut observation);
+            let ids = game.list(cpu, &position, &legal, &mut buffer).iter().map(|&id| id.into());
+            let bytes = observation.iter().map(|&byte| byte.into());
+            digest = crate::rng::hash(ids.chain(bytes).chain([digest, G::hash(&position)]));
+            let action = game.choose(cpu, &position, &legal, |count| rng.below(count));
+            if game.play(cpu, &mut position, action, &mut legal).is_some() {
+                position = game.start();
+                game.survey(cpu, &position, &mut legal);
+            }
+        }
+        digest
+    }
+
+    #[test]
+    fn the_fastest_path_agrees_with_the_portable_one() {
+        let variants = [
+            (GameKind::Bayonet, "{}"),
+            (GameKind::Bayonet, r#"{"files": 11, "ranks": 11, "camp": 3}"#),
+            (GameKind::Manevar, "{}"),
+            (
+                GameKind::Manevar,
+                r#"{"charge": "engaged", "cavalry_path": "first", "arrows": "blocked"}"#,
+            ),
+        ];
+        for (game, house_rules) in variants {
+            let rules = Rules::from_json(game, house_rules).unwrap();
+            on_game!(PerGame::new(&rules), |game| {
+                let fastest = with_cpu!(|cpu| digest(&game, cpu, rules.observation_len()));
+                assert_eq!(fastest, digest(&game, Portable, rules.observation_len()), "{rules}");
+            });
+        }
+    }
+}

@@ -62,6 +62,17 @@ impl Error {
         Err(Self::argument(format!("{what} must have {expected} values, not {found}")))
     }
 
+    pub(crate) fn check_rows<T>(
+        what: &str,
+        values: Option<&[T]>,
+        rows: usize,
+        width: usize,
+    ) -> Result<()> {
+        values.map_or(Ok(()), |values| {
+            Self::check_len(what, values.len(), rows.saturating_mul(width))
+        })
+    }
+
     pub(crate) fn check_limit(what: &str, found: usize, limit: usize) -> Result<()> {
         if found <= limit {
             return Ok(());
@@ -80,9 +91,14 @@ impl Error {
         self
     }
 
-    pub(crate) fn in_game(mut self, index: usize) -> Self {
+    /// Names the row of a batch that is at fault.
+    pub(crate) fn at(mut self, row: &str, index: usize) -> Self {
         self.0.index = Some(index);
-        self.within(format_args!("game {index}"))
+        self.within(format_args!("{row} {index}"))
+    }
+
+    pub(crate) fn in_game(self, index: usize) -> Self {
+        self.at("game", index)
     }
 
     /// What sort of input was refused.
@@ -95,7 +111,7 @@ impl Error {
         self.0.rule
     }
 
-    /// The index of the game at fault, for an error from a batch.
+    /// The index of the game at fault in a batch, or of the leaf in a tree search.
     pub fn index(&self) -> Option<usize> {
         self.0.index
     }

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use crate::action::{ActionKind, Intent};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, with_cpu};
 use crate::error::{Error, Result};
 use crate::explanation::{Citation, Permit};
 use crate::grid::{Size, Square, board_text};
@@ -107,6 +107,29 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
         legal: &Self::Legal,
         buffer: &'a mut IdBuffer,
     ) -> &'a [u16];
+
+    /// Surveys a position for [`Game::list`] alone.
+    fn legal_ids<'a>(&self, position: &Self::Position, buffer: &'a mut IdBuffer) -> &'a [u16] {
+        let mut legal = Self::Legal::default();
+        let len = with_cpu!(|cpu| {
+            self.survey(cpu, position, &mut legal);
+            self.list(cpu, position, &legal, buffer).len()
+        });
+        &buffer[..len]
+    }
+
+    /// How good a running game looks for the side to act, within ±20,000; a foot soldier is 100.
+    fn evaluate(&self, position: &Self::Position) -> i32;
+    /// Whether [`Game::evaluate`] can be taken as it stands, with no turn left to finish.
+    fn is_settled(position: &Self::Position) -> bool;
+    /// Visits the legal actions that a search follows past its horizon, each with roughly what it
+    /// gains. A position that is not settled has at least one.
+    fn forcing(
+        &self,
+        position: &Self::Position,
+        legal: &Self::Legal,
+        visit: impl FnMut(Self::Action, i32),
+    );
 
     /// The action of an id that is legal.
     fn decode(&self, id: u16) -> Self::Action;

@@ -81,7 +81,20 @@ macro_rules! map_game {
     }};
 }
 
-pub(crate) use {map_game, on_game};
+/// Like [`on_game`], for two values that are known to be of the same game.
+macro_rules! on_both {
+    ($first:expr, $second:expr, |$a:pat_param, $b:pat_param| $body:expr) => {{
+        use $crate::games::PerGame;
+        match ($first, $second) {
+            (PerGame::Bayonet($a), PerGame::Bayonet($b)) => $body,
+            (PerGame::LargeBayonet($a), PerGame::LargeBayonet($b)) => $body,
+            (PerGame::Manevar($a), PerGame::Manevar($b)) => $body,
+            _ => unreachable!("the same rules give the same game"),
+        }
+    }};
+}
+
+pub(crate) use {map_game, on_both, on_game};
 
 impl GameKind {
     /// Every game.

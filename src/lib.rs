@@ -25,6 +25,7 @@ pub mod batch;
 pub mod cli;
 pub mod record;
 pub mod render;
+pub mod search;
 
 mod action;
 mod bayonet;
@@ -40,7 +41,7 @@ mod outcome;
 mod piece;
 mod rng;
 mod rules;
-mod search;
+
 mod state;
 mod tensor;
 mod text;
@@ -54,7 +55,8 @@ pub use house_rule::{HouseRule, RuleValue, RuleValues};
 pub use outcome::{Outcome, Reason};
 pub use piece::{Piece, Player};
 pub use rules::Rules;
-pub use search::{MAX_PERFT_DEPTH, Playout};
+pub use search::perft::MAX_PERFT_DEPTH;
+pub use search::playout::Playout;
 pub use state::State;
 pub use tensor::{Layout, Observations, Plane};
 

@@ -43,6 +43,35 @@ impl Rng {
         (self.next() >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// From the standard Gumbel distribution.
+    pub fn gumbel(&mut self) -> f64 {
+        -libm::log(-self.log_unit())
+    }
+
+    /// The logarithm of a uniform number strictly between 0 and 1.
+    fn log_unit(&mut self) -> f64 {
+        libm::log(self.unit().max(f64::MIN_POSITIVE))
+    }
+
+    /// The logarithm of a draw from the gamma distribution (Marsaglia and Tsang, 2000). The draw
+    /// itself underflows for a small shape.
+    pub fn log_gamma(&mut self, shape: f64) -> f64 {
+        let d = shape + 1.0 - 1.0 / 3.0;
+        loop {
+            let angle = std::f64::consts::TAU * self.unit();
+            let normal = (-2.0 * self.log_unit()).sqrt() * libm::cos(angle);
+            let root = 1.0 + normal / (9.0 * d).sqrt();
+            let v = root * root * root;
+            if v > 0.0 && self.log_unit() < normal * normal / 2.0 + d - d * v + d * libm::log(v) {
+                return libm::log(d * v) + self.log_unit() / shape;
+            }
+        }
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).for_each(|last| items.swap(last, self.below(last + 1)));
+    }
+
     /// A uniformly random item of a slice that is not empty.
     #[inline(always)]
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {

@@ -17,7 +17,7 @@ use crate::outcome::Outcome;
 use crate::piece::Player;
 use crate::rng;
 use crate::rules::Rules;
-use crate::search::{self, Playout};
+use crate::search::{self, playout::Playout};
 use crate::tensor::{Layout, Observations};
 pub(crate) use history::{Histories, History};
 
@@ -88,6 +88,18 @@ impl State {
     /// The result, once the game is over.
     pub fn outcome(&self) -> Option<Outcome> {
         on_game!(&self.history, |history| history.outcome)
+    }
+
+    pub(crate) fn check_running(&self) -> Result<()> {
+        self.outcome()
+            .map_or(Ok(()), |outcome| Err(Error::argument(format!("the game is over: {outcome}"))))
+    }
+
+    /// The position, if this is a state of the same game as `model`.
+    pub(crate) fn position_like<G: Game>(&self, _model: &History<G>) -> Option<G::Position> {
+        on_game!(&self.history, |history| (&history.position as &dyn std::any::Any)
+            .downcast_ref()
+            .copied())
     }
 
     /// The ids of the legal actions, ascending. There are none once the game is over.

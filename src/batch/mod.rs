@@ -44,6 +44,7 @@ pub use options::{OnIllegal, Options, Seat, Start};
 pub use outputs::Outputs;
 pub(crate) use pool::Pool;
 use referee::Referee;
+pub(crate) use sampling::check_logits;
 use shard::{Orders, SHARD, Shard};
 
 /// The most games in a batch.
@@ -62,7 +63,7 @@ pub struct Batch {
     len: usize,
     /// The number of calls that have drawn random numbers since the seed was set.
     tick: u64,
-    games: PerGame<AllGames>,
+    pub(crate) games: PerGame<AllGames>,
     pool: Pool,
 }
 
@@ -79,14 +80,14 @@ pub struct Ending {
     pub viewer: Player,
 }
 
-struct AllGames;
+pub(crate) struct AllGames;
 
 impl Family for AllGames {
     type Of<G: Game> = Games<G>;
 }
 
 #[derive(Clone)]
-struct Games<G: Game> {
+pub(crate) struct Games<G: Game> {
     referee: Referee<G>,
     shards: Vec<Shard<G>>,
 }
@@ -229,12 +230,20 @@ impl Batch {
             self.key(if matches!(orders, Orders::Restart) { Draw::Reset } else { Draw::Step });
         self.tick = self.tick.wrapping_add(u64::from(!matches!(orders, Orders::Stay)));
         let rules = &self.rules;
-        let cost = self.len * rules.game().profile().step_cost + outputs.cost();
+
         on_game!(&mut self.games, |Games { referee, shards }| {
+            let cost = self.len.saturating_mul(referee.step_cost()).saturating_add(outputs.cost());
             let tasks = shards.iter_mut().map(|shard| (outputs.take(rules, shard.len()), shard));
             self.pool.run(cost, tasks, |(outputs, shard)| {
                 shard.advance(referee, orders, key);
-                outputs.write(&referee.game, rules, shard);
+                let endings =
+                    shard.finished.iter().map(|(end, _)| (end.index - shard.first, end.outcome));
+                outputs.write(
+                    &referee.game,
+                    rules,
+                    shard.positions.iter().zip(shard.lists()),
+                    endings,
+                );
             });
         });
     }
@@ -263,9 +272,10 @@ impl Batch {
     /// [`ErrorKind::InvalidArgument`] if there is no such game.
     pub fn state(&self, index: usize) -> Result<State> {
         self.check_index(index)?;
-        let history = map_game!(&self.games, |Games { referee, shards }| {
-            History::new(shards[index / SHARD].positions[index % SHARD], referee.game.clone())
-        });
+        let history = map_game!(&self.games, |games| History::new(
+            games.position(index),
+            games.referee.game.clone()
+        ));
         Ok(State::from_history(self.rules, history))
     }
 
@@ -309,6 +319,9 @@ impl Batch {
 }
 
 impl<G: Game> Games<G> {
+    pub fn position(&self, index: usize) -> G::Position {
+        self.shards[index / SHARD].positions[index % SHARD]
+    }
     fn finished(&self) -> impl Iterator<Item = &(Ending, G::Position)> {
         self.shards.iter().flat_map(|shard| &shard.finished)
     }

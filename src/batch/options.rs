@@ -17,6 +17,9 @@ pub struct Options {
     pub on_illegal: OnIllegal,
     /// The colours that the caller plays.
     pub seat: Seat,
+    /// The spec of the [`Agent`](crate::search::Agent) that plays the other colour, if the caller
+    /// has one only; `random` by default.
+    pub opponent: Option<String>,
 }
 
 /// Where the games of a batch start.
@@ -48,8 +51,8 @@ pub enum OnIllegal {
 
 /// The colours that the caller of a batch plays.
 ///
-/// With one colour, a uniformly random opponent plays the other within each reset and step, so it
-/// is always the caller who is to act.
+/// With one colour, [`Options::opponent`] plays the other within each reset and step, so it is
+/// always the caller who is to act.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

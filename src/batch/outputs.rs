@@ -1,9 +1,8 @@
 //! The arrays that a batch writes.
 
-use super::shard::Shard;
-use crate::cpu::with_cpu;
 use crate::error::{Error, Result};
 use crate::game::Game;
+use crate::outcome::Outcome;
 use crate::rules::Rules;
 use crate::tensor::{self, Observations, take};
 
@@ -50,21 +49,25 @@ macro_rules! each_slice {
 }
 
 impl Outputs<'_> {
-    pub(super) fn check(&self, rules: &Rules, games: usize) -> Result<()> {
+    pub(crate) fn check(&self, rules: &Rules, games: usize) -> Result<()> {
         macro_rules! check {
             ($field:ident, $row:expr) => {
-                if let Some(values) = &self.$field {
-                    Error::check_len(stringify!($field), values.len(), games.saturating_mul($row))?;
-                }
+                Error::check_rows(stringify!($field), self.$field.as_deref(), games, $row)?
             };
         }
-        check!(observation, rules.observation_len());
+        if let Some(values) = &self.observation {
+            Error::check_len(
+                "observation",
+                values.len(),
+                games.saturating_mul(rules.observation_len()),
+            )?;
+        }
         each_slice!(check, rules);
         Ok(())
     }
 
     /// Roughly how many nanoseconds the writing takes.
-    pub(super) fn cost(&self) -> usize {
+    pub(crate) fn cost(&self) -> usize {
         let observation = self.observation.as_ref().map_or(0, Observations::len);
         let mask = self.action_mask.as_ref().map_or(0, |mask| mask.len());
         let ids = self.legal_actions.as_ref().map_or(0, |ids| ids.len());
@@ -72,7 +75,7 @@ impl Outputs<'_> {
     }
 
     /// Splits off the rows of the first `games` games.
-    pub(super) fn take(&mut self, rules: &Rules, games: usize) -> Self {
+    pub(crate) fn take(&mut self, rules: &Rules, games: usize) -> Self {
         let observation =
             self.observation.as_mut().map(|all| all.take(games * rules.observation_len()));
         let mut first = Self { observation, ..Self::default() };
@@ -85,43 +88,52 @@ impl Outputs<'_> {
         first
     }
 
-    /// Fills the rows of one shard.
-    pub(super) fn write<G: Game>(self, game: &G, rules: &Rules, shard: &Shard<G>) {
+    /// Fills a row for each position with its legal ids; `endings` are rows and their outcomes.
+    pub(crate) fn write<'a, G: Game>(
+        self,
+        game: &G,
+        rules: &Rules,
+        games: impl Iterator<Item = (&'a G::Position, &'a [u16])> + Clone,
+        endings: impl Iterator<Item = (usize, Outcome)> + Clone,
+    ) {
+        let (positions, lists) = (games.clone().map(|game| game.0), games.map(|game| game.1));
         if let Some(mut rows) = self.observation {
             let len = rules.observation_len();
-            for position in &shard.positions {
+            for position in positions.clone() {
                 rows.take(len).observe(game, position, G::player(position));
             }
         }
         if let Some(rows) = self.action_mask {
-            for (row, ids) in rows.chunks_exact_mut(rules.num_actions()).zip(shard.lists()) {
+            for (row, ids) in rows.chunks_exact_mut(rules.num_actions()).zip(lists.clone()) {
                 tensor::write_mask(ids, row);
             }
         }
         if let Some(rows) = self.legal_actions {
             rows.fill(-1);
-            let rows = rows.chunks_exact_mut(rules.max_legal_actions());
-            with_cpu!(|_cpu| for (row, ids) in rows.zip(shard.lists()) {
+            for (row, ids) in rows.chunks_exact_mut(rules.max_legal_actions()).zip(lists.clone()) {
                 row.iter_mut().zip(ids).for_each(|(slot, &id)| *slot = id as i16);
-            });
+            }
         }
-        for (count, ids) in self.legal_counts.into_iter().flatten().zip(shard.lists()) {
-            *count = ids.len() as i32;
+        if let Some(counts) = self.legal_counts {
+            counts.iter_mut().zip(lists).for_each(|(count, ids)| *count = ids.len() as i32);
         }
-        for (player, position) in self.player.into_iter().flatten().zip(&shard.positions) {
-            *player = G::player(position) as i8;
+        if let Some(players) = self.player {
+            players
+                .iter_mut()
+                .zip(positions)
+                .for_each(|(player, position)| *player = G::player(position) as i8);
         }
 
-        let endings =
-            || shard.finished.iter().map(|(end, _)| (end.index - shard.first, end.outcome));
         if let Some(rewards) = self.rewards {
             rewards.fill(0.0);
-            endings().for_each(|(row, outcome)| rewards.as_chunks_mut().0[row] = outcome.rewards());
+            endings
+                .clone()
+                .for_each(|(row, outcome)| rewards.as_chunks_mut().0[row] = outcome.rewards());
         }
-        let flags = |rows: Option<&mut [u8]>, value: fn(crate::Outcome) -> u8| {
+        let flags = |rows: Option<&mut [u8]>, value: fn(Outcome) -> u8| {
             if let Some(rows) = rows {
                 rows.fill(0);
-                endings().for_each(|(row, outcome)| rows[row] = value(outcome));
+                endings.clone().for_each(|(row, outcome)| rows[row] = value(outcome));
             }
         };
         flags(self.terminated, |outcome| u8::from(!outcome.truncated()));

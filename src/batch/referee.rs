@@ -7,11 +7,13 @@ use crate::game::Game;
 use crate::outcome::Outcome;
 use crate::piece::Player;
 use crate::rng::Rng;
+use crate::search::Strategy;
 
 #[derive(Clone)]
 pub(super) struct Referee<G: Game> {
     pub game: G,
     pub seat: Seat,
+    opponent: Strategy,
     starts: Vec<G::Position>,
     random_placement: bool,
     /// The size of the batch.
@@ -32,11 +34,22 @@ impl<G: Game> Referee<G> {
             Start::Positions(texts) => read_running(&game, texts, "start position")?,
             _ => vec![game.start()],
         };
-        let referee = Self { game, seat: options.seat, starts, random_placement, games };
+        if options.opponent.is_some() && options.seat == Seat::Both {
+            return Err(Error::argument(
+                "an opponent needs a seat: the caller must play one colour only",
+            ));
+        }
+        let opponent = options.opponent.as_deref().map_or(Ok(Strategy::Random), Strategy::read)?;
+        let referee = Self { game, seat: options.seat, opponent, starts, random_placement, games };
         if referee.seat != Seat::Both {
             referee.check_starts()?;
         }
         Ok(referee)
+    }
+
+    /// Roughly what one game's step costs, in nanoseconds.
+    pub fn step_cost(&self) -> usize {
+        G::PROFILE.step_cost * if self.seat == Seat::Both { 1 } else { 1 + self.opponent.steps() }
     }
 
     /// [`Referee::start`] deals again if the opponent ends a game before the caller has acted.
@@ -98,7 +111,8 @@ impl<G: Game> Referee<G> {
                 if !placing && caller.is_none_or(|caller| caller == G::player(&position)) {
                     return Some(position);
                 }
-                outcome = self.act_at_random(cpu, &mut position, rng, legal);
+                let strategy = if placing { Strategy::Random } else { self.opponent };
+                outcome = self.act(cpu, strategy, &mut position, rng, legal);
             }
             None
         })
@@ -117,21 +131,25 @@ impl<G: Game> Referee<G> {
         compiled_for!(cpu, {
             let mut outcome = None;
             while outcome.is_none() && G::player(position) != caller {
-                outcome = self.act_at_random(cpu, position, rng, legal);
+                outcome = self.act(cpu, self.opponent, position, rng, legal);
             }
             outcome
         })
     }
 
     #[inline(always)]
-    fn act_at_random(
+    fn act(
         &self,
         cpu: impl Cpu,
+        strategy: Strategy,
         position: &mut G::Position,
         rng: &mut Rng,
         legal: &mut G::Legal,
     ) -> Option<Outcome> {
-        let action = self.game.choose(cpu, position, legal, |count| rng.below(count));
+        let action = match strategy {
+            Strategy::Random => self.game.choose(cpu, position, legal, |count| rng.below(count)),
+            _ => self.game.decode(strategy.choose(&self.game, position, rng, &mut || false).action),
+        };
         self.game.play(cpu, position, action, legal)
     }
 }

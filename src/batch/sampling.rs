@@ -97,18 +97,8 @@ fn draw(
     mut rng: Rng,
     cumulative: &mut Vec<f64>,
 ) -> Result<(u16, f32)> {
-    let (mut best, mut highest) = (0, f32::NEG_INFINITY);
-    for &id in ids {
-        let logit = logits[usize::from(id)];
-        if logit.is_nan() || logit == f32::INFINITY {
-            return Err(Error::argument(format!("the logit of the legal action {id} is {logit}")));
-        } else if logit > highest {
-            (best, highest) = (id, logit);
-        }
-    }
-    if highest == f32::NEG_INFINITY {
-        return Err(Error::argument("the logit of every legal action is -inf"));
-    } else if temperature == 0.0 {
+    let (best, highest) = check_logits(ids, |_, id| logits[usize::from(id)])?;
+    if temperature == 0.0 {
         return Ok((best, 0.0));
     }
     let scaled = |id: u16| (logits[usize::from(id)] - highest) / temperature;
@@ -121,4 +111,22 @@ fn draw(
     let point = rng.unit() * total;
     let id = ids.get(cumulative.partition_point(|&sum| sum <= point)).copied().unwrap_or(best);
     Ok((id, scaled(id) - libm::log(total) as f32))
+}
+
+/// Refuses logits that make no distribution, and returns the first best action with its logit.
+/// `logit(k, id)` is that of the `k`th legal action.
+pub(crate) fn check_logits(ids: &[u16], logit: impl Fn(usize, u16) -> f32) -> Result<(u16, f32)> {
+    let (mut best, mut highest) = (0, f32::NEG_INFINITY);
+    for (at, &id) in ids.iter().enumerate() {
+        let logit = logit(at, id);
+        if logit.is_nan() || logit == f32::INFINITY {
+            return Err(Error::argument(format!("the logit of the legal action {id} is {logit}")));
+        } else if logit > highest {
+            (best, highest) = (id, logit);
+        }
+    }
+    if highest == f32::NEG_INFINITY {
+        return Err(Error::argument("the logit of every legal action is -inf"));
+    }
+    Ok((best, highest))
 }

@@ -75,7 +75,7 @@ impl<G: Game> Shard<G> {
 
     /// Each game's legal ids.
     #[inline(always)]
-    pub fn lists(&self) -> impl Iterator<Item = &[u16]> {
+    pub fn lists(&self) -> impl Iterator<Item = &[u16]> + Clone {
         (0..self.len()).map(|row| self.legal(row))
     }
 

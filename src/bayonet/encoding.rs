@@ -71,14 +71,21 @@ pub(super) fn decode<W: Word>(game: &Bayonet<W>, id: u16) -> Action {
     )
 }
 
-pub(super) fn encode<W: Word>(game: &Bayonet<W>, action: Action) -> u16 {
-    let intent = match action {
-        Action::END => Intent::End,
-        Action::FREE => Intent::Free,
-        Action { from, to } if from == to => Intent::Place(W::square(to)),
-        Action { from, to } => Intent::Pair(W::square(from), W::square(to)),
+#[inline(always)]
+pub(super) fn encode<W: Word>(game: &Bayonet<W>, Action { from, to }: Action) -> u16 {
+    let size = game.size;
+    if from == Action::END.from {
+        return ((placement_plane(size) + 1) * size.cells()) as u16 + u16::from(to);
+    }
+    let (north, east) = (reach(size, 0), reach(size, 1));
+    let plane = match W::square(from).toward(W::square(to)) {
+        (0, 0) => placement_plane(size),
+        (0, steps @ 1..) => steps as usize - 1,
+        (steps @ 1.., _) => north + steps as usize - 1,
+        (0, steps) => north + east + usize::from(steps.unsigned_abs()) - 1,
+        (steps, _) => 2 * north + east + usize::from(steps.unsigned_abs()) - 1,
     };
-    id(game.size, intent).expect("a legal action has an id")
+    (plane * size.cells()) as u16 + u16::from(game.tables.cells[usize::from(from)])
 }
 
 #[inline(always)]

@@ -1,6 +1,7 @@
 //! Bayonet. The comments cite `docs/rules/bayonet.md`.
 
 mod encoding;
+mod evaluation;
 mod explanation;
 mod moves;
 mod notation;
@@ -116,6 +117,21 @@ impl<W: Word> Game for Bayonet<W> {
         buffer: &'a mut IdBuffer,
     ) -> &'a [u16] {
         encoding::list(self, position, legal, buffer)
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, position: &Position<W>) -> i32 {
+        evaluation::evaluate(self, position)
+    }
+
+    #[inline(always)]
+    fn is_settled(position: &Position<W>) -> bool {
+        position.phase != Phase::After
+    }
+
+    #[inline(always)]
+    fn forcing(&self, position: &Position<W>, legal: &Legal<W>, visit: impl FnMut(Action, i32)) {
+        evaluation::forcing(self, position, legal, visit);
     }
 
     #[inline(always)]

@@ -17,6 +17,21 @@ pub(crate) struct Action {
 impl Action {
     pub(super) const END: Self = Self { from: 255, to: 0 };
     pub(super) const FREE: Self = Self { from: 255, to: 1 };
+
+    /// The action of the first piece behind a target. `upward` is north or east.
+    #[inline(always)]
+    pub(super) fn onto<W: Word>(
+        position: &Position<W>,
+        to: u8,
+        upward: bool,
+        vertical: bool,
+    ) -> Self {
+        let line = select_unpredictable(vertical, W::FIRST_FILE << (to % W::STRIDE), !W::EMPTY);
+        let (pieces, below) = (position.occupied() & line, W::below(to));
+        let from =
+            select_unpredictable(upward, (pieces & below).highest(), (pieces & !below).lowest());
+        Self { from, to }
+    }
 }
 
 /// A position's legal actions.
@@ -66,11 +81,7 @@ impl<W: Word> Legal<W> {
         if position.phase == Phase::Place {
             return Action { from: to, to };
         }
-        let line = select_unpredictable(vertical, W::FIRST_FILE << (to % W::STRIDE), !W::EMPTY);
-        let (pieces, below) = (position.occupied() & line, W::below(to));
-        let from =
-            select_unpredictable(upward, (pieces & below).highest(), (pieces & !below).lowest());
-        Action { from, to }
+        Action::onto(position, to, upward, vertical)
     }
 }
 
@@ -105,7 +116,7 @@ impl<W: Word> Bayonet<W> {
     }
 
     #[inline(always)]
-    fn adjacent(&self, set: W) -> W {
+    pub(super) fn adjacent(&self, set: W) -> W {
         self.step(set, 0) | self.step(set, 1) | self.step(set, 2) | self.step(set, 3)
     }
 
@@ -116,11 +127,15 @@ impl<W: Word> Bayonet<W> {
         Legal { targets: [free, W::EMPTY, W::EMPTY, W::EMPTY], declarations: 0 }
     }
 
-    /// B6, B7
     #[inline(always)]
     pub(super) fn moves(&self, position: &Position<W>) -> Legal<W> {
-        let (fighters, empty) = (position.ours.fighters, !position.occupied());
-        let targets = by_direction!(|direction| {
+        Legal { targets: self.slide(position.ours.fighters, !position.occupied()), declarations: 0 }
+    }
+
+    /// B6, B7: the squares that some fighters can reach in each direction.
+    #[inline(always)]
+    pub(super) fn slide(&self, fighters: W, empty: W) -> [W; 4] {
+        by_direction!(|direction| {
             // Each round doubles the length of the slides that are known.
             let (mut reached, mut open) = (fighters, empty & self.slides[direction]);
             for round in 0..if W::STRIDE > 8 { 4 } else { 3 } {
@@ -128,8 +143,7 @@ impl<W: Word> Bayonet<W> {
                 open = open & shift(open, direction, 1 << round);
             }
             (reached | self.step(fighters, direction)) & empty
-        });
-        Legal { targets, declarations: 0 }
+        })
     }
 
     /// B9 to B11: what may follow the fighter's move, with `end`.

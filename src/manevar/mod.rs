@@ -1,6 +1,7 @@
 //! Manevar. The comments cite `docs/rules/manevar.md`.
 
 mod encoding;
+mod evaluation;
 mod explanation;
 mod mate;
 mod moves;
@@ -115,6 +116,21 @@ impl Game for Manevar {
         buffer: &'a mut IdBuffer,
     ) -> &'a [u16] {
         encoding::list(cpu, legal, buffer)
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, position: &Position) -> i32 {
+        evaluation::evaluate(position)
+    }
+
+    #[inline(always)]
+    fn is_settled(position: &Position) -> bool {
+        position.progress == position::Progress::Start
+    }
+
+    #[inline(always)]
+    fn forcing(&self, position: &Position, legal: &Legal, visit: impl FnMut(Action, i32)) {
+        evaluation::forcing(position, legal, visit);
     }
 
     #[inline(always)]

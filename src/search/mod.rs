@@ -1,9 +1,28 @@
-//! Walks of the game tree.
+//! Computer players, and tree search for a caller's network.
+//!
+//! ```
+//! use outflank::search::Agent;
+//! use outflank::{GameKind, State};
+//!
+//! let mut state = State::new(GameKind::Manevar);
+//! let mut agent = Agent::new("alphabeta:level=3", 0)?;
+//! state.apply(agent.choose(&state)?.action)?;
+//! # Ok::<(), outflank::Error>(())
+//! ```
 
-mod perft;
-mod playout;
+mod agent;
+mod alphabeta;
+mod budget;
+mod mcts;
+pub(crate) mod perft;
+pub(crate) mod playout;
+mod strategy;
+mod tree;
 
-pub use perft::MAX_PERFT_DEPTH;
+pub use agent::{Agent, Choice, Stopper};
+pub use budget::Limits;
 pub(crate) use perft::perft;
-pub use playout::Playout;
 pub(crate) use playout::playout;
+pub use strategy::MAX_LEVEL;
+pub(crate) use strategy::Strategy;
+pub use tree::{Algorithm, Logits, MAX_TREE_NODES, TreeOptions, TreeResults, TreeSearch};

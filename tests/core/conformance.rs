@@ -37,7 +37,7 @@ macro_rules! files {
     ($($test:ident: $file:literal, $count:literal;)*) => {$(
         #[test]
         fn $test() {
-            let lines = include_str!(concat!("conformance/", $file)).lines();
+            let lines = include_str!(concat!("../conformance/", $file)).lines();
             assert_eq!(lines.map(|line| check(&serde_json::from_str(line).unwrap())).count(), $count);
         }
     )*};

@@ -1,0 +1,134 @@
+//! Computer players.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde::Serialize;
+
+use super::budget::Limits;
+use super::strategy::Strategy;
+use crate::error::Result;
+use crate::games::on_game;
+use crate::rng::Rng;
+use crate::state::{History, State};
+
+/// A computer player of any game, made from a *spec*: a name, and options after a colon.
+///
+/// | Spec | Plays | Options |
+/// |---|---|---|
+/// | `random` | A uniformly random action | |
+/// | `greedy` | The action after which the position looks best | |
+/// | `mcts` | By UCT with one random playout a simulation | `simulations` (1,000), `millis` |
+/// | `alphabeta` | By iterative deepening | `level` (1 to 8; the top), `depth`, `nodes`, `millis` |
+///
+/// For example `mcts:simulations=200` or `alphabeta:level=8,millis=100`. Without `millis`, the
+/// choices follow from the seed alone, on every platform.
+#[derive(Debug)]
+pub struct Agent {
+    spec: String,
+    strategy: Strategy,
+    rng: Rng,
+    stopper: Stopper,
+}
+
+/// An agent's answer.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The id of a legal action.
+    pub action: u16,
+    /// How the agent rates its prospects: from -1, a certain loss, to 1, a certain win.
+    pub value: f32,
+    /// The positions that it looked at; for `mcts`, the simulations.
+    pub nodes: u64,
+    /// The last depth that it searched in full, in actions; for `mcts`, the tree's greatest.
+    pub depth: u32,
+    /// Whether it was told to stop.
+    pub stopped: bool,
+}
+
+/// Stops an [`Agent`] from any thread.
+#[derive(Clone, Debug, Default)]
+pub struct Stopper(Arc<AtomicBool>);
+
+impl Stopper {
+    /// Makes the search under way answer at once, with the best action so far. If none is under
+    /// way, the next one does: a request is not lost to a search that was slow to start.
+    pub fn stop(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Withdraws a request that no search has taken up.
+    pub fn clear(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+}
+
+impl Agent {
+    /// The agent that a spec describes.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for an unknown name or option, or a
+    /// value out of range.
+    pub fn new(spec: &str, seed: u64) -> Result<Self> {
+        let (strategy, rng) = (Strategy::read(spec)?, Rng::new(seed, 0));
+        Ok(Self { spec: spec.trim().into(), strategy, rng, stopper: Stopper::default() })
+    }
+
+    /// The spec that it was made from.
+    pub fn spec(&self) -> &str {
+        &self.spec
+    }
+
+    /// A handle by which another thread can stop it.
+    pub fn stopper(&self) -> Stopper {
+        self.stopper.clone()
+    }
+
+    /// Chooses an action for the side to act.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if the game is over.
+    pub fn choose(&mut self, state: &State) -> Result<Choice> {
+        self.choose_until(state, Limits::default(), &mut || false)
+    }
+
+    /// [`Agent::choose`] within `limits`, which replace the spec's if any is set. It asks `stop`
+    /// about once a millisecond, and answers with the best action so far if told to.
+    ///
+    /// # Errors
+    ///
+    /// As [`Agent::choose`].
+    pub fn choose_until(
+        &mut self,
+        state: &State,
+        limits: Limits,
+        stop: &mut dyn FnMut() -> bool,
+    ) -> Result<Choice> {
+        state.check_running()?;
+        let (strategy, rng) = (self.strategy.within(limits), &mut self.rng);
+        let stop = &mut || self.stopper.0.load(Ordering::Relaxed) || stop();
+        let choice = on_game!(&state.history, |History { game, position, .. }| {
+            strategy.choose(game, position, rng, stop)
+        });
+        self.stopper.clear();
+        Ok(choice)
+    }
+}
+
+/// The copy makes the same choices, and has a [`Stopper`] of its own.
+impl Clone for Agent {
+    fn clone(&self) -> Self {
+        let (spec, rng) = (self.spec.clone(), self.rng.clone());
+        Self { spec, strategy: self.strategy, rng, stopper: Stopper::default() }
+    }
+}
+
+impl fmt::Display for Agent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.spec)
+    }
+}

@@ -1,0 +1,116 @@
+//! The arrays that a tree search reads and writes.
+
+use crate::error::{Error, Result};
+use crate::rules::Rules;
+use crate::tensor::take;
+
+/// A network's logits, with a row for each leaf. Negative infinity rules an action out.
+#[derive(Clone, Copy, Debug)]
+pub enum Logits<'a> {
+    /// Rows of [`Rules::num_actions`], by id. The entries of illegal actions are not read.
+    Dense(&'a [f32]),
+    /// Rows of [`Rules::max_legal_actions`], in the order of the leaf's legal actions. The rest of
+    /// a row is not read.
+    Legal(&'a [f32]),
+}
+
+impl Logits<'_> {
+    pub(super) fn check(self, rules: &Rules, rows: usize) -> Result<()> {
+        let (Self::Dense(values) | Self::Legal(values)) = self;
+        Error::check_len("logits", values.len(), rows.saturating_mul(self.width(rules)))
+    }
+
+    fn width(self, rules: &Rules) -> usize {
+        match self {
+            Self::Dense(_) => rules.num_actions(),
+            Self::Legal(_) => rules.max_legal_actions(),
+        }
+    }
+
+    /// In one row, the logit of the `k`th legal action, given `k` and its id.
+    pub(super) fn row(self, rules: &Rules, row: usize) -> impl Fn(usize, u16) -> f32 {
+        let start = row * self.width(rules);
+        move |at, id| match self {
+            Self::Dense(values) => values[start + usize::from(id)],
+            Self::Legal(values) => values[start + at],
+        }
+    }
+}
+
+/// The caller's buffers for the results of a search, each with a row for every tree. What is
+/// `None` is not written.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct TreeResults<'a> {
+    /// The action to play.
+    pub actions: Option<&'a mut [i32]>,
+    /// The root's mean value, for its side to act.
+    pub values: Option<&'a mut [f32]>,
+    /// Rows of [`Rules::num_actions`]: the policy to train toward, by id.
+    pub policy: Option<&'a mut [f32]>,
+    /// Rows of [`Rules::max_legal_actions`]: the root's legal ids, ascending, and then -1.
+    pub legal_actions: Option<&'a mut [i16]>,
+    /// The policy in the order of `legal_actions`, and then 0.
+    pub legal_policy: Option<&'a mut [f32]>,
+    /// The visits, those of a reused tree included, in the order of `legal_actions`, and then 0.
+    pub legal_visits: Option<&'a mut [i32]>,
+}
+
+/// Evaluates `$visit!(field, row length)` for each field of [`TreeResults`].
+macro_rules! each_field {
+    ($visit:ident, $rules:expr) => {
+        $visit!(actions, 1);
+        $visit!(values, 1);
+        $visit!(policy, $rules.num_actions());
+        $visit!(legal_actions, $rules.max_legal_actions());
+        $visit!(legal_policy, $rules.max_legal_actions());
+        $visit!(legal_visits, $rules.max_legal_actions());
+    };
+}
+
+impl TreeResults<'_> {
+    pub(super) fn check(&self, rules: &Rules, trees: usize) -> Result<()> {
+        macro_rules! check {
+            ($field:ident, $row:expr) => {
+                Error::check_rows(stringify!($field), self.$field.as_deref(), trees, $row)?
+            };
+        }
+        each_field!(check, rules);
+        Ok(())
+    }
+
+    /// Splits off the rows of the first `trees` trees.
+    pub(super) fn take(&mut self, rules: &Rules, trees: usize) -> Self {
+        let mut first = Self::default();
+        macro_rules! split {
+            ($field:ident, $row:expr) => {
+                first.$field = self.$field.as_mut().map(|all| take(all, trees * $row))
+            };
+        }
+        each_field!(split, rules);
+        first
+    }
+
+    /// Fills the buffers of one row.
+    pub(super) fn write(
+        self,
+        ids: &[u16],
+        choice: usize,
+        value: f32,
+        policy: &[f32],
+        visits: impl Iterator<Item = u32>,
+    ) {
+        fn padded<T: Copy>(row: Option<&mut [T]>, mut items: impl Iterator<Item = T>, padding: T) {
+            row.into_iter().flatten().for_each(|slot| *slot = items.next().unwrap_or(padding));
+        }
+        self.actions.into_iter().for_each(|row| row.fill(ids[choice].into()));
+        self.values.into_iter().for_each(|row| row.fill(value));
+        if let Some(row) = self.policy {
+            row.fill(0.0);
+            ids.iter().zip(policy).for_each(|(&id, &share)| row[usize::from(id)] = share);
+        }
+        padded(self.legal_actions, ids.iter().map(|&id| id as i16), -1);
+        padded(self.legal_policy, policy.iter().copied(), 0.0);
+        padded(self.legal_visits, visits.map(|count| count.try_into().unwrap_or(i32::MAX)), 0);
+    }
+}

@@ -1,0 +1,10 @@
+//! The core through its public API.
+
+mod agents;
+mod allocation;
+mod batch;
+mod conformance;
+mod properties;
+mod samples;
+mod state;
+mod tree_search;
