@@ -34,10 +34,14 @@ impl Arrays {
     fn outputs(&mut self) -> Outputs<'_> {
         let (mut outputs, [terminated, truncated, reason]) = (Outputs::default(), &mut self.flags);
         outputs.observation = Some(Observations::U8(&mut self.observation, Layout::ChannelsFirst));
-        (outputs.action_mask, outputs.legal_actions) = (Some(&mut self.mask), Some(&mut self.ids));
-        (outputs.legal_counts, outputs.player) = (Some(&mut self.counts), Some(&mut self.player));
-        (outputs.rewards, outputs.reason) = (Some(&mut self.rewards), Some(reason));
-        (outputs.terminated, outputs.truncated) = (Some(terminated), Some(truncated));
+        outputs.action_mask = Some(&mut self.mask);
+        outputs.legal_actions = Some(&mut self.ids);
+        outputs.legal_counts = Some(&mut self.counts);
+        outputs.player = Some(&mut self.player);
+        outputs.rewards = Some(&mut self.rewards);
+        outputs.reason = Some(reason);
+        outputs.terminated = Some(terminated);
+        outputs.truncated = Some(truncated);
         outputs
     }
 }
@@ -220,7 +224,7 @@ fn sampling_follows_the_distribution() {
     let mut batch = Batch::new(GameKind::Bayonet, n, Options::default()).unwrap();
     let legal = batch.legal_actions(0).unwrap().to_vec();
     let share = |actions: &[i32], k: usize| {
-        actions.iter().filter(|&&a| a == legal[k].into()).count() as f32 / n as f32
+        actions.iter().filter(|&&a| a == i32::from(legal[k])).count() as f32 / n as f32
     };
     let uniform = sample(&mut batch);
     assert!((0..16).all(|k| (share(&uniform, k) - 1.0 / 16.0).abs() < 0.012));

@@ -40,8 +40,10 @@ fn finish(search: &mut TreeSearch, value: impl Fn(&[u8]) -> f32) -> Found {
         Found { actions: vec![0; roots], values: vec![0.0; roots], policy, visits },
         TreeResults::default(),
     );
-    (results.actions, results.values) = (Some(&mut found.actions), Some(&mut found.values));
-    (results.policy, results.legal_visits) = (Some(&mut found.policy), Some(&mut found.visits));
+    results.actions = Some(&mut found.actions);
+    results.values = Some(&mut found.values);
+    results.policy = Some(&mut found.policy);
+    results.legal_visits = Some(&mut found.visits);
     search.results(results).unwrap();
     found
 }

@@ -61,7 +61,7 @@ fn vary(men: &mut Men, rng: &mut Rng) {
     match rng.below(3) {
         0 => men[index].0 = square,
         1 if index >= 2 => drop(men.swap_remove(index)),
-        _ if whites < 7 && rng.below(2) == 0 => {
+        _ if whites < 5 && rng.below(2) == 0 => {
             men.push((square, Player::White, rng.pick(&KINDS[1..])))
         }
         _ => men.push((square, Player::Black, rng.pick(&KINDS[1..]))),
@@ -90,7 +90,8 @@ fn features(game: &Manevar, position: &Position, line: &[Action]) -> Vec<&'stati
     found
 }
 
-/// Wanders along the border between mate and no mate, where a wrong pruning shows.
+/// Wanders toward the kinds of rescue that it has seen least: a wrong pruning shows where there is
+/// one narrow escape.
 #[test]
 fn m21_pruned_search_agrees_with_trying_every_turn() {
     let (mut seen, mut scratch) = (BTreeMap::new(), Legal::default());
@@ -102,8 +103,8 @@ fn m21_pruned_search_agrees_with_trying_every_turn() {
             (leader, Player::White, Kind::Leader),
             (Square::new(0, 11), Player::Black, Kind::Leader),
         ];
-        let mut hardness = 0;
-        for _ in 0..1500 {
+        let mut current = Vec::new();
+        for _ in 0..900 {
             let mut varied = men.clone();
             vary(&mut varied, rng);
             let Some(position) = build(&game, &varied) else { continue };
@@ -116,16 +117,17 @@ fn m21_pruned_search_agrees_with_trying_every_turn() {
             let pruned = with_cpu!(|cpu| is_checkmate(&game, cpu, &position, &mut scratch));
             assert_eq!(pruned, mated, "{game:?} {}", game.write(&position));
 
-            let found = line.as_ref().map_or(vec![], |line| features(&game, &position, line));
-            for feature in found.into_iter().chain(mated.then_some("mate")) {
-                *seen.entry(feature).or_insert(0) += 1;
-            }
-            let new_hardness = if mated { 2 } else { line.map_or(0, |line| line.len()) };
-            if new_hardness >= hardness || (new_hardness == 2 && rng.below(8) == 0) {
-                (men, hardness) = (varied, new_hardness);
+            let found = match line {
+                Some(line) => features(&game, &position, &line),
+                None => vec![if mated { "mate" } else { "no threat" }],
+            };
+            found.iter().for_each(|&feature| *seen.entry(feature).or_insert(0) += 1);
+            let commonness = |features: &[&str]| features.iter().map(|&name| seen[name]).min();
+            if current.is_empty() || commonness(&found) <= commonness(&current) {
+                (men, current) = (varied, found);
             }
         }
     }
-    assert_eq!(seen.len(), 10, "{seen:?}");
-    assert!(seen.values().all(|&count| count >= 20), "{seen:?}");
+    assert_eq!(seen.len(), 11, "{seen:?}");
+    assert!(seen.values().all(|&count| count >= 200), "{seen:?}");
 }
