@@ -21,6 +21,8 @@
 #![deny(unsafe_code)]
 
 pub mod batch;
+#[cfg(feature = "check")]
+pub mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod record;

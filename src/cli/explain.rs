@@ -5,6 +5,7 @@ use clap::Args;
 use super::exit::{Exit, Result};
 use super::output::Output;
 use super::setup::Setup;
+use super::show;
 use crate::{ActionRef, Explanation, text};
 
 /// Say whether an action is legal, and by which rule; or why the game is over
@@ -20,12 +21,7 @@ impl Explain {
     pub fn run(self, out: &mut Output) -> Result {
         let state = self.setup.state()?;
         if self.action.is_empty() {
-            let why = state.explain_outcome();
-            let text = match &why {
-                Some(why) => format!("{} ({}): {}", why.outcome, why.rule, why.message),
-                None => format!("the game goes on, with {} to act", state.player()),
-            };
-            return out.result(&why, text);
+            return out.result(&state.explain_outcome(), show::standing(&state));
         }
         let typed = self.action.join(" ");
         let action = text::number(typed.trim()).map_or(ActionRef::Text(&typed), ActionRef::Id);

@@ -1,6 +1,7 @@
 //! The `outflank` command, as a function, so that the binary and the Python package share it.
 
 mod bench;
+mod check;
 mod exit;
 mod explain;
 mod interrupt;
@@ -9,6 +10,7 @@ mod output;
 mod perft;
 #[allow(dead_code)]
 mod process;
+mod replay;
 mod selfplay;
 mod setup;
 mod show;
@@ -42,6 +44,8 @@ enum Command {
     Moves(moves::Moves),
     Explain(explain::Explain),
     Perft(perft::Perft),
+    Check(check::Check),
+    Replay(replay::Replay),
     Bench(bench::Bench),
 }
 
@@ -53,6 +57,8 @@ impl Command {
             Self::Moves(command) => command.run(out),
             Self::Explain(command) => command.run(out),
             Self::Perft(command) => command.run(out),
+            Self::Check(command) => command.run(out),
+            Self::Replay(command) => command.run(out),
             Self::Bench(command) => command.run(out),
         }
     }

@@ -64,6 +64,13 @@ pub(super) fn check_free(path: &Path, force: bool) -> Result {
     Ok(())
 }
 
+/// Writes a whole file, in a directory that is made if need be.
+pub(super) fn save(path: &Path, text: &str) -> Result {
+    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    let written = made.and_then(|()| std::fs::write(path, text));
+    written.map_err(|error| Exit::usage(format_args!("{}: {error}", path.display())))
+}
+
 /// A file for records.
 pub(super) fn records(path: &Path, force: bool) -> Result<Writer> {
     check_free(path, force)?;

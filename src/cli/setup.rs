@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::exit::Result;
-use crate::record::action_list;
+use crate::record::{action_list, play, start};
 use crate::{GameKind, Rules, State, text};
 
 /// `--rule NAME=VALUE`
@@ -17,6 +17,10 @@ pub(super) struct HouseRules {
 }
 
 impl HouseRules {
+    pub fn is_empty(&self) -> bool {
+        self.settings.is_empty()
+    }
+
     pub fn of(&self, game: GameKind) -> Result<Rules> {
         Ok(Rules::new(game, self.settings.iter().cloned())?)
     }
@@ -44,15 +48,9 @@ pub(super) struct Setup {
 
 impl Setup {
     pub fn state(&self) -> Result<State> {
-        let rules = self.house_rules.of(self.game)?;
-        let mut state = match &self.position {
-            Some(position) => State::from_position(rules, position)?,
-            None => State::new(rules),
-        };
+        let mut state = start(self.house_rules.of(self.game)?, self.position.as_deref())?;
         let lines = self.after.iter().flat_map(|actions| actions.lines());
-        for (action, number) in lines.flat_map(action_list::split).zip(1..) {
-            state.apply(&action).map_err(|error| error.within(format_args!("action {number}")))?;
-        }
+        play(&mut state, lines.flat_map(action_list::split))?;
         Ok(state)
     }
 }

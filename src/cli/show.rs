@@ -6,20 +6,49 @@ use serde_json::{Map, Value, json};
 use super::exit::Result;
 use super::output::Output;
 use super::setup::Setup;
-use crate::{Player, State};
+use crate::{Player, Square, State, render, text};
 
 /// Draw a position
 #[derive(Args)]
 pub(super) struct Show {
     #[command(flatten)]
     setup: Setup,
+    /// Print an SVG picture
+    #[arg(long, conflicts_with = "json")]
+    svg: bool,
 }
 
 impl Show {
     pub fn run(self, out: &mut Output) -> Result {
         let state = self.setup.state()?;
-        let _ = out.colour();
-        out.result(&facts(&state), state.position())
+        let picture = if self.svg { render::svg(&state) } else { picture(&state, out.colour()) };
+        out.result(&facts(&state), picture)
+    }
+}
+
+/// The board, the position as text, and what there is to know about it.
+pub(super) fn picture(state: &State, colour: bool) -> String {
+    let mut lines = vec![render::text(state, colour), String::new(), state.position()];
+    let mut squares = |label: &str, squares: Vec<Square>| {
+        lines.extend(
+            (!squares.is_empty()).then(|| format!("{label} {}", text::list(squares, "and"))),
+        );
+    };
+    squares("engaged:", state.engaged());
+    for player in Player::BOTH {
+        squares(&format!("{player}'s Leader is threatened from"), state.threats(player));
+    }
+    let clock = |player| Some(format!("{player}'s clock is at {}", state.clock(player)?));
+    lines.extend(Player::BOTH.into_iter().filter_map(clock));
+    lines.push(standing(state));
+    lines.join("\n")
+}
+
+/// Who is to act, or why the game is over.
+pub(super) fn standing(state: &State) -> String {
+    match state.explain_outcome() {
+        Some(why) => format!("{}, by {}: {}", why.outcome, why.rule, why.message),
+        None => format!("{} to act", state.player()),
     }
 }
 

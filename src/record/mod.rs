@@ -122,22 +122,10 @@ impl Record {
     /// The refusal of the start or of the first bad action, and [`ErrorKind::InvalidData`] if the
     /// outcome is not that of the last position.
     pub fn replay(&self) -> Result<State> {
-        let mut state = self.first_state()?;
-        self.play(&mut state)?;
+        let mut state = start(self.rules, self.start.as_deref())?;
+        play(&mut state, &self.actions)?;
         self.check_outcome(&state)?;
         Ok(state)
-    }
-
-    pub(crate) fn first_state(&self) -> Result<State> {
-        let start = self.start.as_ref().map(|start| State::from_position(self.rules, start));
-        start.unwrap_or_else(|| Ok(State::new(self.rules)))
-    }
-
-    /// Plays as many of the actions as are legal.
-    pub(crate) fn play(&self, state: &mut State) -> Result<()> {
-        self.actions.iter().zip(1..).try_for_each(|(action, number)| {
-            state.apply(action).map_err(|error| error.within(format_args!("action {number}")))
-        })
     }
 
     pub(crate) fn check_outcome(&self, last: &State) -> Result<()> {
@@ -161,6 +149,19 @@ impl Record {
             None => error(message),
         })
     }
+}
+
+/// A game at a position, or else at its usual start.
+pub(crate) fn start(rules: Rules, position: Option<&str>) -> Result<State> {
+    position.map_or_else(|| Ok(State::new(rules)), |text| State::from_position(rules, text))
+}
+
+/// Plays as many of the actions as are legal. An error has the action's number in the game.
+pub(crate) fn play(state: &mut State, actions: impl IntoIterator<Item: AsRef<str>>) -> Result<()> {
+    actions.into_iter().try_for_each(|action| {
+        let number = state.history().len() + 1;
+        state.apply(action.as_ref()).map_err(|error| error.within(format_args!("action {number}")))
+    })
 }
 
 /// `White wins (checkmate)` or `unfinished`.

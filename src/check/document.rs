@@ -1,0 +1,123 @@
+//! TOML and JSON text as trees of [`Node`]s.
+
+use std::fmt;
+
+use serde::Deserializer;
+use serde::de::{MapAccess, Visitor};
+use serde_json::value::RawValue;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::node::{Fault, Node, Result, Value};
+
+/// How deep lists and tables may nest. The format needs seven levels.
+const MAX_DEPTH: usize = 16;
+
+/// A text that begins on some line of a file.
+pub(super) struct Document<'a> {
+    text: &'a str,
+    first_line: usize,
+    breaks: Vec<usize>,
+}
+
+impl<'a> Document<'a> {
+    pub fn new(text: &'a str, first_line: usize) -> Self {
+        Self { text, first_line, breaks: text.match_indices('\n').map(|found| found.0).collect() }
+    }
+
+    fn line(&self, offset: usize) -> usize {
+        self.first_line + self.breaks.partition_point(|&at| at < offset)
+    }
+
+    fn line_within_limit(&self, offset: usize, depth: usize) -> Result<usize> {
+        let line = self.line(offset);
+        let message = || format!("values nest deeper than the limit of {MAX_DEPTH}");
+        if depth <= MAX_DEPTH { Ok(line) } else { Err(Fault { line, message: message() }) }
+    }
+
+    pub fn toml(&self) -> Result<Node> {
+        let table = DeTable::parse(self.text).map_err(|error| Fault {
+            line: self.line(error.span().map_or(0, |span| span.start)),
+            message: format!("invalid TOML: {}", error.message()),
+        })?;
+        self.toml_node(&Spanned::new(table.span(), DeValue::Table(table.into_inner())), 0)
+    }
+
+    fn toml_node(&self, spanned: &Spanned<DeValue<'_>>, depth: usize) -> Result<Node> {
+        let line = self.line_within_limit(spanned.span().start, depth)?;
+        let child = |value| self.toml_node(value, depth + 1);
+        let value = match spanned.get_ref() {
+            DeValue::Boolean(value) => Value::Bool(*value),
+            DeValue::String(text) => Value::Text(text.to_string()),
+            DeValue::Integer(number) => Value::Text(number.to_string()),
+            DeValue::Float(_) | DeValue::Datetime(_) => {
+                Value::Text(self.text[spanned.span()].into())
+            }
+            DeValue::Array(items) => Value::List(items.iter().map(child).collect::<Result<_>>()?),
+            DeValue::Table(table) => {
+                let mut entries: Vec<_> = table.iter().collect();
+                entries.sort_by_key(|(key, _)| key.span().start);
+                let entries =
+                    entries.into_iter().map(|(key, value)| Ok((key.to_string(), child(value)?)));
+                Value::Map(entries.collect::<Result<_>>()?)
+            }
+        };
+        Ok(Node { line, value })
+    }
+
+    pub fn json(&self) -> Result<Node> {
+        let raw =
+            serde_json::from_str(self.text).map_err(|error| invalid(&error, self.first_line))?;
+        self.json_node(raw, 0)
+    }
+
+    /// A raw value is a slice of the text, which tells its line.
+    fn json_node(&self, raw: &'a RawValue, depth: usize) -> Result<Node> {
+        let text = raw.get();
+        let line =
+            self.line_within_limit(text.as_ptr().addr() - self.text.as_ptr().addr(), depth)?;
+        let (child, invalid) =
+            (|raw| self.json_node(raw, depth + 1), |error| invalid(&error, line));
+        let value = match text.bytes().next() {
+            Some(b'n') => Value::Null,
+            Some(b't' | b'f') => Value::Bool(text == "true"),
+            Some(b'"') => Value::Text(serde_json::from_str(text).map_err(invalid)?),
+            Some(b'[') => {
+                let items: Vec<_> = serde_json::from_str(text).map_err(invalid)?;
+                Value::List(items.into_iter().map(child).collect::<Result<_>>()?)
+            }
+            Some(b'{') => {
+                let entries = serde_json::Deserializer::from_str(text).deserialize_map(Entries);
+                let entries = entries.map_err(invalid)?.into_iter();
+                Value::Map(entries.map(|(key, raw)| Ok((key, child(raw)?))).collect::<Result<_>>()?)
+            }
+            _ => Value::Text(text.into()),
+        };
+        Ok(Node { line, value })
+    }
+}
+
+fn invalid(error: &serde_json::Error, first_line: usize) -> Fault {
+    let shown = error.to_string();
+    let cause = shown.rsplit_once(" at line ").map_or(shown.as_str(), |parts| parts.0);
+    let message = format!("invalid JSON: {cause} at column {}", error.column());
+    Fault { line: first_line + error.line().saturating_sub(1), message }
+}
+
+/// Keeps the order of an object's keys, and those that are repeated.
+struct Entries;
+
+impl<'de> Visitor<'de> for Entries {
+    type Value = Vec<(String, &'de RawValue)>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(
+        self,
+        mut map: A,
+    ) -> std::result::Result<Self::Value, A::Error> {
+        std::iter::from_fn(|| map.next_entry().transpose()).collect()
+    }
+}

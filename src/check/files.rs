@@ -1,0 +1,92 @@
+//! From paths to the checks in them.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::document::Document;
+use super::node::{Fault, Result};
+use super::scenario::Scenario;
+use crate::error::{Error, ErrorKind};
+use crate::record::lines::Lines;
+use crate::text;
+
+/// The longest TOML or JSON file, and the longest line of a JSON lines file.
+const MAX_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Toml,
+    Json,
+    JsonLines,
+}
+
+fn format(path: &Path) -> Option<Format> {
+    match path.extension()?.to_ascii_lowercase().to_str()? {
+        "toml" => Some(Format::Toml),
+        "json" => Some(Format::Json),
+        "jsonl" | "ndjson" => Some(Format::JsonLines),
+        _ => None,
+    }
+}
+
+pub(crate) fn holds_checks(path: &Path) -> bool {
+    format(path).is_some()
+}
+
+/// Each file once, those of a directory in the order of their names. Hidden files and schemas are
+/// left out unless they are named.
+pub(super) fn find(paths: &[PathBuf]) -> crate::Result<Vec<PathBuf>> {
+    let (mut files, mut seen) = (Vec::new(), HashSet::new());
+    let mut pending: Vec<_> = paths.iter().rev().cloned().collect();
+    while let Some(path) = pending.pop() {
+        let named = |error: io::Error| Error::from(error).within(path.display());
+        if !seen.insert(path.canonicalize().map_err(named)?) {
+            continue;
+        } else if !path.is_dir() {
+            files.push(path);
+            continue;
+        }
+        let entries = fs::read_dir(&path).map_err(named)?.map(|entry| Ok(entry?.path()));
+        let mut entries = entries.collect::<io::Result<Vec<_>>>().map_err(named)?;
+        entries.retain(|entry| {
+            let name = entry.file_name().unwrap_or_default().to_string_lossy();
+            let wanted = entry.is_dir() || holds_checks(entry) && !name.ends_with("schema.json");
+            wanted && !name.starts_with('.')
+        });
+        entries.sort();
+        pending.extend(entries.into_iter().rev());
+    }
+    Ok(files)
+}
+
+/// The checks of one file. JSON lines are read one at a time.
+pub(super) fn read(path: &Path) -> crate::Result<Box<dyn Iterator<Item = Result<Scenario>>>> {
+    let named = |error: Error| error.within(path.display());
+    let unknown =
+        || Error::new(ErrorKind::InvalidData, "checks are in .toml, .json or .jsonl files");
+    let format = format(path).ok_or_else(unknown).map_err(named)?;
+    let file = File::open(path).map_err(|error| named(error.into()))?;
+    let mut lines = Lines::new(file, MAX_BYTES).zip(1..).map(|(text, line)| match text {
+        Ok(text) => Ok((text, line)),
+        Err(error) => Err(Fault { line, message: error.to_string() }),
+    });
+    if format == Format::JsonLines {
+        return Ok(Box::new(lines.flat_map(|read| match read {
+            Ok((text, _)) if text.chars().all(text::is_blank) => Vec::new(),
+            read => Scenario::all(read.and_then(|(text, line)| Document::new(&text, line).json())),
+        })));
+    }
+    let whole = lines.try_fold(String::new(), |whole, read| {
+        let (text, line) = read?;
+        let message = || format!("the file is longer than the limit of {MAX_BYTES} bytes");
+        let fits = whole.len() + text.len() <= MAX_BYTES;
+        if fits { Ok(whole + &text + "\n") } else { Err(Fault { line, message: message() }) }
+    });
+    let root = whole.and_then(|text| {
+        let document = Document::new(&text, 1);
+        if format == Format::Toml { document.toml() } else { document.json() }
+    });
+    Ok(Box::new(Scenario::all(root).into_iter()))
+}

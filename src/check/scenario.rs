@@ -1,0 +1,197 @@
+//! One check: a game, a position, and steps that each play actions and expect something.
+
+use super::draft::Draft;
+use super::expectation::{self, Item, Vocabulary};
+use super::node::{Fields, Node, Result, Value};
+use super::report::{Failure, Verdict};
+use crate::rules::Rules;
+use crate::state::State;
+use crate::text;
+
+/// The version of the format. Every earlier one is read.
+const VERSION: u32 = 1;
+
+/// What a file's checks share.
+const SHARED: &[&str] = &["$schema", "version", "game", "rules"];
+/// What goes with a diagram or a list of pieces to make a position.
+const PARTS: &[&str] =
+    &["diagram", "pieces", "player", "turns", "phase", "white_clock", "black_clock", "progress"];
+const OWN: &[&str] = &["name", "cites", "position", "refused", "then"];
+
+pub(super) struct Scenario {
+    line: usize,
+    name: Option<String>,
+    cites: Vec<String>,
+    rules: Rules,
+    /// The position's line and text; `None` for the usual start.
+    position: Option<(usize, String)>,
+    /// The line that says that the position is refused, and what the cause must contain.
+    refused: Option<(usize, String)>,
+    items: Vec<Item>,
+}
+
+impl Scenario {
+    /// The checks of a document: one check, a list of them, or a table with a list named `check`.
+    pub fn all(root: Result<Node>) -> Vec<Result<Self>> {
+        let checks = root.and_then(|root| {
+            let entries = root.entries().unwrap_or_default();
+            let named = |name| entries.iter().find(|(key, _)| text::word(key) == name);
+            if let Some((_, version)) = named("version") {
+                let checked = text::check_version("the file", version.number()?, VERSION);
+                checked.map_err(|error| version.fault(error))?;
+            }
+            let (checks, shared) = match (&root.value, named("check").or(named("checks"))) {
+                (Value::List(checks), _) => (&checks[..], None),
+                (Value::Map(entries), _) if entries.is_empty() => (&[][..], None),
+                (_, Some((_, checks))) => {
+                    let shared = root.fields(&[SHARED, &["check"]].concat())?;
+                    let one = std::slice::from_ref(checks);
+                    (checks.list().unwrap_or(one), Some(shared))
+                }
+                _ => (std::slice::from_ref(&root), None),
+            };
+            Ok(checks.iter().map(|check| Self::read(check, shared.as_ref())).collect())
+        });
+        checks.unwrap_or_else(|fault| vec![Err(fault)])
+    }
+
+    fn read(node: &Node, shared: Option<&Fields<'_>>) -> Result<Self> {
+        let fields = node.fields(&[SHARED, OWN, PARTS, expectation::FIELDS].concat())?;
+        let rules = read_rules(node, &fields, shared)?;
+        let words = Vocabulary::new(rules);
+        let mut items = words.step(&fields)?;
+        for step in fields.get("then").map_or(Ok(&[][..]), Node::list)? {
+            let more = words.step(&step.fields(expectation::FIELDS)?)?;
+            if !more.iter().any(Item::expects) {
+                return Err(step.fault("this step expects nothing"));
+            }
+            items.extend(more);
+        }
+        let refused = match fields.get("refused") {
+            None | Some(Node { value: Value::Bool(false), .. }) => None,
+            Some(node) if !items.is_empty() => {
+                return Err(node.fault("a position that is refused allows no other expectation"));
+            }
+            Some(Node { line, value: Value::Bool(true) }) => Some((*line, String::new())),
+            Some(node) => Some((node.line, node.text()?.into())),
+        };
+        if fields.get("refused").is_none() && !items.iter().any(Item::expects) {
+            let known = text::list(expectation::expecting_fields().chain(["refused"]), "or");
+            return Err(node.fault(format_args!("this check expects nothing; give it {known}")));
+        }
+        let cites = fields.get("cites").map_or(Ok(Vec::new()), Node::words)?;
+        Ok(Self {
+            line: node.line,
+            name: fields.get("name").map(Node::parse).transpose()?,
+            cites: cites.iter().map(|rule| words.rule(rule)).collect::<Result<_>>()?,
+            rules,
+            position: read_position(&fields, &words)?,
+            refused,
+            items,
+        })
+    }
+
+    /// `None` if `stop` cut it short.
+    pub fn run(self, file: &str, stop: &mut dyn FnMut() -> bool) -> Option<Verdict> {
+        let (line, position) =
+            self.position.unwrap_or_else(|| (self.line, State::new(self.rules).position()));
+        let mut failures = Vec::new();
+        match (State::from_position(self.rules, &position), self.refused) {
+            (Ok(mut state), None) => {
+                for item in &self.items {
+                    if !item.judge(&mut state, &mut failures, stop)? {
+                        break;
+                    }
+                }
+            }
+            (Ok(state), Some((line, _))) => {
+                let failure = Failure::new(line, "refused", "a refusal", "the position loads");
+                failures.push(failure.at(&state));
+            }
+            (Err(error), Some((_, cause))) if error.to_string().contains(&cause) => {}
+            (Err(error), refused) => {
+                let failure = match refused {
+                    Some((line, cause)) => Failure::new(
+                        line,
+                        "refused",
+                        format!("a refusal that says {cause:?}"),
+                        error,
+                    ),
+                    None => Failure::new(line, "position", "a possible position", error),
+                };
+                failures.push(Failure { position, ..failure });
+            }
+        }
+        let Self { line, name, cites, rules, .. } = self;
+        Some(Verdict { file: file.into(), line, name, cites, rules, failures })
+    }
+}
+
+/// A check's own game and house rules prevail over the file's.
+fn read_rules(check: &Node, own: &Fields<'_>, shared: Option<&Fields<'_>>) -> Result<Rules> {
+    let given = |name| [Some(own), shared].into_iter().filter_map(move |fields| fields?.get(name));
+    let game = given("game").next().ok_or_else(|| check.fault("this check names no game"))?;
+    let mut settings: Vec<(String, &str)> = Vec::new();
+    for table in given("rules") {
+        let overriding = settings.len();
+        for (name, value) in table.entries()? {
+            let name = text::word(name).replace('-', "_");
+            if !settings[..overriding].iter().any(|setting| setting.0 == name) {
+                settings.push((name, value.text()?));
+            }
+        }
+    }
+    let place = given("rules").next().unwrap_or(check);
+    Rules::new(game.parse()?, settings).map_err(|error| place.fault(error))
+}
+
+fn read_position(fields: &Fields<'_>, words: &Vocabulary) -> Result<Option<(usize, String)>> {
+    let first = match (fields.get("position"), fields.among(PARTS).next()) {
+        (None, None) => return Ok(None),
+        (Some(position), None) => return Ok(Some((position.line, position.parse()?))),
+        (None, Some(("diagram" | "pieces", first))) => first,
+        (None, Some((name, node))) => {
+            return Err(node.fault(format_args!("{name} needs a diagram or pieces")));
+        }
+        (Some(_), Some((name, node))) => {
+            return Err(node.fault(format_args!("give either position or {name}, not both")));
+        }
+    };
+    let mut draft = Draft::new(words.rules);
+    for (name, node) in fields.among(PARTS) {
+        match name {
+            "diagram" | "pieces" => {
+                let cells =
+                    if name == "diagram" { words.diagram(node) } else { words.pieces(node) };
+                for (square, letter) in cells? {
+                    if letter.is_some_and(|letter| draft.pieces.insert(square, letter).is_some()) {
+                        return Err(node.fault(format_args!("there are two pieces on {square}")));
+                    }
+                }
+            }
+            "player" => draft.set_player(words.player(node)?),
+            _ if draft.set(name, node.text()?) => {}
+            _ => return Err(node.fault(format_args!("{} has no {name}", words.rules.game()))),
+        }
+    }
+    Ok(Some((first.line, draft.position())))
+}
+
+#[cfg(test)]
+#[test]
+fn the_schema_has_the_fields_that_are_read() {
+    use std::collections::BTreeSet;
+
+    let schema: serde_json::Value = serde_json::from_str(crate::check::SCHEMA).unwrap();
+    for (part, fields) in [
+        ("shared", SHARED.to_vec()),
+        ("step", expectation::FIELDS.to_vec()),
+        ("check", [OWN, PARTS].concat()),
+    ] {
+        let described = schema["$defs"][part]["properties"].as_object().unwrap().keys();
+        assert_eq!(
+            described.map(String::as_str).collect::<BTreeSet<_>>(),
+            fields.into_iter().collect()
+        );
+    }
+}

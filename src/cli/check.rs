@@ -1,0 +1,49 @@
+//! `outflank check`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::exit::{Exit, Result};
+use super::output::{self, Output};
+use crate::check::{self, Report};
+
+/// Run the rule checks in TOML, JSON and JSON lines files
+#[derive(Args)]
+pub(super) struct Check {
+    /// Files, and directories to search for them
+    #[arg(value_name = "FILE|DIR", required_unless_present = "schema")]
+    paths: Vec<PathBuf>,
+    /// Also write a JUnit report, in place of an earlier one
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// List the checks that pass too
+    #[arg(long, short)]
+    verbose: bool,
+    /// Print the JSON Schema of the files
+    #[arg(long, conflicts_with_all = ["paths", "junit"])]
+    schema: bool,
+}
+
+impl Check {
+    pub fn run(self, out: &mut Output) -> Result {
+        if self.schema {
+            return out.write(check::SCHEMA);
+        } else if let Some(path) = self.junit.as_ref().filter(|path| check::holds_checks(path)) {
+            let path = path.display();
+            return Err(Exit::usage(format_args!(
+                "--junit takes the XML file to write, not {path}"
+            )));
+        }
+        let report = check::run(&self.paths);
+        if let Some(path) = &self.junit {
+            let xml = report.as_ref().map_or_else(check::junit_of_error, Report::to_junit);
+            output::save(path, &xml)?;
+        }
+        let report = report?;
+        let listed = report.checks.iter().filter(|check| self.verbose && check.failures.is_empty());
+        let passed: String = listed.map(|check| format!("{check}\n")).collect();
+        out.result(&report, format_args!("{passed}{report}"))?;
+        Exit::unless(report.is_success())
+    }
+}
