@@ -145,6 +145,11 @@ impl Batch {
         self.pool.threads()
     }
 
+    /// Starts the threads now, from the calling thread, and not in the first call that needs them.
+    pub fn start_threads(&mut self) {
+        self.pool.start(self.len.div_ceil(SHARD));
+    }
+
     /// Restarts every game. With a seed, the batch is as if it had just been made with that seed.
     ///
     /// # Errors

@@ -50,6 +50,13 @@ impl Pool {
         self.threads
     }
 
+    /// Starts the threads ahead of need, unless so few tasks could never be shared.
+    pub fn start(&mut self, tasks: usize) {
+        if self.threads.min(tasks) > 1 {
+            self.crew();
+        }
+    }
+
     /// Does `work` on each task, on as many threads as `cost` nanoseconds in all can keep busy.
     pub fn run<T: Send>(
         &mut self,

@@ -139,6 +139,11 @@ impl TreeSearch {
         self.num_trees() as u64 * on_game!(&self.forest, |forest| per_tree(forest, nodes, edges))
     }
 
+    /// Starts the threads now, from the calling thread, and not in the first call that needs them.
+    pub fn start_threads(&mut self) {
+        self.pool.start(self.num_trees().div_ceil(GROVE));
+    }
+
     /// Forgets the trees, as after a change to the network. With a seed, the search is as if it
     /// had just been made with that seed.
     pub fn reset(&mut self, seed: Option<u64>) {
