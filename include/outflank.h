@@ -219,6 +219,21 @@
 #define OUTFLANK_SEAT_RANDOM 3
 
 /**
+ * Logits in rows of num_actions, by id. Those of illegal actions are not read.
+ */
+#define OUTFLANK_LOGITS_DENSE 0
+
+/**
+ * Logits in rows of max_legal_actions, in the order of the leaf's legal actions.
+ */
+#define OUTFLANK_LOGITS_LEGAL 1
+
+/**
+ * A computer player of any game. It thinks on the caller's thread.
+ */
+typedef struct outflank_agent outflank_agent;
+
+/**
  * Games under one set of rules that are stepped together, on threads that the batch owns.
  *
  * A game that ends restarts within the same step. For one seed and one sequence of calls, the
@@ -235,6 +250,20 @@ typedef struct outflank_rules outflank_rules;
  * One game, in progress or finished: its rules, its position and the actions that led there.
  */
 typedef struct outflank_state outflank_state;
+
+/**
+ * Stops an agent from any thread, also while outflank_agent_choose() has the agent to itself.
+ */
+typedef struct outflank_stopper outflank_stopper;
+
+/**
+ * Search trees that hand out their leaves as one batch and take back a network's answers, on
+ * threads that the search owns.
+ *
+ * A search is _begin, then _leaves and _submit while any leaf is _pending, then _results. Values
+ * are for the side to act, so they change sign only when the player changes.
+ */
+typedef struct outflank_tree_search outflank_tree_search;
 
 /**
  * OUTFLANK_OK, or what went wrong. Later versions may add statuses.
@@ -459,10 +488,23 @@ typedef struct {
      * An OUTFLANK_SEAT_ constant.
      */
     int32_t seat;
+    /**
+     * 0. It leaves the struct without padding.
+     */
+    int32_t reserved;
+    /**
+     * The spec of the agent that plays the other colour, if the caller has one only; or NULL for
+     * "random". See outflank_agent_new().
+     */
+    const char *opponent;
+    /**
+     * The length of that text.
+     */
+    size_t opponent_len;
 } outflank_batch_options;
 
 /**
- * The caller's arrays for one call of a batch, each with a row for every game and its capacity in
+ * The caller's arrays for one call, each with a row for every game and its capacity in
  * elements. An array that is NULL is not computed.
  *
  * The first five describe the position to act in next. The last four describe the game that the
@@ -541,6 +583,100 @@ typedef struct {
      */
     outflank_outcome outcome;
 } outflank_ending;
+
+/**
+ * Bounds on one choice, which ends at the first that it meets. 0 sets no bound. If any is set,
+ * they replace those of the agent's spec.
+ */
+typedef struct {
+    /**
+     * sizeof(outflank_limits), set by the caller.
+     */
+    uint32_t size;
+    /**
+     * The depth in actions. It bounds alphabeta alone.
+     */
+    uint32_t depth;
+    /**
+     * The positions to look at; for mcts, the simulations.
+     */
+    uint64_t nodes;
+    /**
+     * The time, in milliseconds.
+     */
+    uint64_t millis;
+} outflank_limits;
+
+/**
+ * An agent's answer.
+ */
+typedef struct {
+    /**
+     * sizeof(outflank_choice), set by the caller.
+     */
+    uint32_t size;
+    /**
+     * The id of a legal action.
+     */
+    int32_t action;
+    /**
+     * How the agent rates its prospects: from -1, a certain loss, to 1, a certain win.
+     */
+    float value;
+    /**
+     * The last depth that it searched in full, in actions; for mcts, the tree's greatest.
+     */
+    uint32_t depth;
+    /**
+     * The positions that it looked at; for mcts, the simulations.
+     */
+    uint64_t nodes;
+    /**
+     * 1 if it was told to stop.
+     */
+    int32_t stopped;
+} outflank_choice;
+
+/**
+ * The caller's arrays for the results of a search, each with a row for every root and its capacity
+ * in elements. An array that is NULL is not written.
+ */
+typedef struct {
+    /**
+     * sizeof(outflank_tree_results), set by the caller.
+     */
+    uint32_t size;
+    /**
+     * The action to play.
+     */
+    int32_t *actions;
+    size_t actions_capacity;
+    /**
+     * The root's mean value, for its side to act.
+     */
+    float *values;
+    size_t values_capacity;
+    /**
+     * Rows of num_actions: the policy to train toward, by id.
+     */
+    float *policy;
+    size_t policy_capacity;
+    /**
+     * Rows of max_legal_actions: the root's legal ids, ascending, and then -1.
+     */
+    int16_t *legal_actions;
+    size_t legal_actions_capacity;
+    /**
+     * The policy in the order of legal_actions, and then 0.
+     */
+    float *legal_policy;
+    size_t legal_policy_capacity;
+    /**
+     * The visits, those of a reused tree included, in the order of legal_actions, and then 0.
+     */
+    int32_t *legal_visits;
+    size_t legal_visits_capacity;
+} outflank_tree_results;
 
 /**
  * Success.
@@ -684,6 +820,11 @@ outflank_status outflank_rules_new(const char *game,
                                    const char *house_rules,
                                    size_t house_rules_len,
                                    outflank_rules **rules);
+
+/**
+ * Makes a copy.
+ */
+outflank_status outflank_rules_copy(const outflank_rules *rules, outflank_rules **copy);
 
 /**
  * Releases rules. NULL is ignored.
@@ -1241,6 +1382,163 @@ outflank_status outflank_batch_final_observations(const outflank_batch *batch,
                                                   void *buffer,
                                                   size_t capacity,
                                                   size_t *len);
+
+/**
+ * Makes the agent that a spec describes: "random", "greedy", "mcts" or "alphabeta", with options
+ * after a colon, as in "mcts:simulations=200", "alphabeta:level=3" or "alphabeta:millis=100".
+ * Without a time limit, its choices follow from the seed alone, on every platform.
+ */
+outflank_status outflank_agent_new(const char *spec,
+                                   size_t spec_len,
+                                   uint64_t seed,
+                                   outflank_agent **agent);
+
+/**
+ * Makes a copy that makes the same choices. The original's stoppers do not stop it.
+ */
+outflank_status outflank_agent_copy(const outflank_agent *agent, outflank_agent **copy);
+
+/**
+ * Releases an agent. NULL is ignored.
+ */
+void outflank_agent_free(outflank_agent *agent);
+
+/**
+ * The spec that the agent was made from.
+ */
+outflank_status outflank_agent_spec(const outflank_agent *agent,
+                                    char *buffer,
+                                    size_t capacity,
+                                    size_t *len);
+
+/**
+ * Chooses an action for the side to act, and does not play it. limits may be NULL.
+ *
+ * Fails: OUTFLANK_INVALID_ARGUMENT if the game is over.
+ */
+outflank_status outflank_agent_choose(outflank_agent *agent,
+                                      const outflank_state *state,
+                                      const outflank_limits *limits,
+                                      outflank_choice *choice);
+
+/**
+ * Makes a stopper for an agent. Make it before the agent starts to choose; it may outlive the agent.
+ */
+outflank_status outflank_agent_stopper(const outflank_agent *agent,
+                                       outflank_stopper **stopper);
+
+/**
+ * Makes the choice under way end at once, with the best action so far. If none is under way, the
+ * next one does: a request is not lost to a thread that was slow to start.
+ */
+outflank_status outflank_stopper_stop(const outflank_stopper *stopper);
+
+/**
+ * Withdraws a request to stop that no choice has taken up.
+ */
+outflank_status outflank_stopper_clear(const outflank_stopper *stopper);
+
+/**
+ * Releases a stopper. NULL is ignored.
+ */
+void outflank_stopper_free(outflank_stopper *stopper);
+
+/**
+ * Makes room for num_trees searches at a time. options is a JSON object of at most 4096 bytes,
+ * such as {"algorithm": "puct", "simulations": 200, "seed": 7}, and may be NULL or empty.
+ * outflank_tree_search_options() lists every option.
+ *
+ * Fails: OUTFLANK_INVALID_DATA, OUTFLANK_LIMIT, OUTFLANK_OUT_OF_RESOURCES.
+ */
+outflank_status outflank_tree_search_new(const outflank_rules *rules,
+                                         size_t num_trees,
+                                         const char *options,
+                                         size_t options_len,
+                                         outflank_tree_search **search);
+
+/**
+ * Releases a search, as outflank_batch_free() does a batch. NULL is ignored.
+ */
+void outflank_tree_search_free(outflank_tree_search *search);
+
+/**
+ * The value of every option, as a JSON object.
+ */
+outflank_status outflank_tree_search_options(const outflank_tree_search *search,
+                                             char *buffer,
+                                             size_t capacity,
+                                             size_t *len);
+
+/**
+ * The bytes that the trees take if every node has the most legal actions there can be.
+ */
+outflank_status outflank_tree_search_memory_bound(const outflank_tree_search *search,
+                                                  uint64_t *bytes);
+
+/**
+ * Forgets the trees, as after a change to the network. With a seed, the search is as if it had
+ * just been made with that seed. seed may be NULL.
+ */
+outflank_status outflank_tree_search_reset(outflank_tree_search *search, const uint64_t *seed);
+
+/**
+ * Starts a search from each game of a batch, and drops any search under way. Tree i keeps what it
+ * knows of game i's position, if it met that in its last search.
+ *
+ * Fails: OUTFLANK_OUT_OF_RESOURCES; OUTFLANK_INVALID_ARGUMENT for other rules, or more games than
+ * trees.
+ */
+outflank_status outflank_tree_search_begin(outflank_tree_search *search,
+                                           const outflank_batch *batch);
+
+/**
+ * outflank_tree_search_begin() from an array of states.
+ *
+ * Fails: as outflank_tree_search_begin(), and with outflank_error_index() for a finished game.
+ */
+outflank_status outflank_tree_search_begin_states(outflank_tree_search *search,
+                                                  const outflank_state *const *states,
+                                                  size_t num_states);
+
+/**
+ * The roots of the current search, and so the rows of its results.
+ */
+outflank_status outflank_tree_search_num_roots(const outflank_tree_search *search,
+                                               size_t *num_roots);
+
+/**
+ * The leaves that wait for the network: at most one for each root, and 0 once the search is done.
+ */
+outflank_status outflank_tree_search_pending(const outflank_tree_search *search, size_t *pending);
+
+/**
+ * Describes the pending leaves, a row for each, in the order of their trees. A leaf ends no game.
+ */
+outflank_status outflank_tree_search_leaves(outflank_tree_search *search,
+                                            const outflank_outputs *outputs);
+
+/**
+ * Takes the network's answer, with exactly one row of logits and one value for each pending leaf,
+ * and finds the next leaves. layout is an OUTFLANK_LOGITS_ constant, and -INFINITY rules an action
+ * out. A value is for the side to act in the leaf, from -1 to 1.
+ *
+ * Fails: OUTFLANK_OUT_OF_RESOURCES; OUTFLANK_INVALID_ARGUMENT if nothing is pending, or, with the
+ * row in outflank_error_index(), for NaN, +INFINITY or a row that rules out every action.
+ */
+outflank_status outflank_tree_search_submit(outflank_tree_search *search,
+                                            int32_t layout,
+                                            const float *logits,
+                                            size_t logits_len,
+                                            const float *values,
+                                            size_t values_len);
+
+/**
+ * Writes what a search has found.
+ *
+ * Fails: OUTFLANK_INVALID_ARGUMENT unless a search has been run to its end.
+ */
+outflank_status outflank_tree_search_results(outflank_tree_search *search,
+                                             const outflank_tree_results *results);
 
 #ifdef __cplusplus
 }  // extern "C"

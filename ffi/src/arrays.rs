@@ -116,6 +116,15 @@ impl Arrays {
     }
 }
 
+/// Sets fields of a core struct to the optional outputs of the same names in a C struct.
+macro_rules! borrow {
+    ($arrays:ident, $given:ident => $to:ident { $($field:ident[$capacity:ident]: $needed:expr,)* }) => {$(
+        $to.$field = $arrays.optional(stringify!($field), ($given.$field, $given.$capacity), $needed)?;
+    )*};
+}
+
+pub(crate) use borrow;
+
 /// Has `write` fill a `(buffer, capacity, len)` with `needed` values of observations.
 pub(crate) unsafe fn write_observations(
     format: u32,

@@ -2,15 +2,18 @@
 
 use std::ffi::{c_char, c_void};
 
-use outflank::batch::{Batch, Ending, OnIllegal, Options, Outputs, Seat, Start};
+use outflank::batch::{Batch, Ending, OnIllegal, Options, Seat, Start};
 
 use crate::arrays::{Arrays, write_observations};
+use crate::outputs::{borrow_outputs, outflank_outputs};
 use crate::pointers::{
-    Growing, exclusive, free, handle, optional_text, out, output, read_growing, shared, text,
+    Growing, exclusive, free, handle, optional, optional_text, out, output, read_growing, shared,
+    text,
 };
 use crate::rules::outflank_rules;
 use crate::state::outflank_state;
 use crate::status::{OUTFLANK_INVALID_ARGUMENT, Result, fail, guard, outflank_status};
+use crate::threads::with_threads;
 use crate::values::{choice, outflank_outcome};
 
 /// Games start at the usual start, or at the given positions.
@@ -58,6 +61,13 @@ pub struct outflank_batch_options {
     pub on_illegal: i32,
     /// An OUTFLANK_SEAT_ constant.
     pub seat: i32,
+    /// 0. It leaves the struct without padding.
+    pub reserved: i32,
+    /// The spec of the agent that plays the other colour, if the caller has one only; or NULL for
+    /// "random". See outflank_agent_new().
+    pub opponent: *const c_char,
+    /// The length of that text.
+    pub opponent_len: usize,
 }
 
 unsafe impl Growing for outflank_batch_options {
@@ -73,6 +83,9 @@ impl outflank_batch_options {
             choice("on_illegal", self.on_illegal, &[OnIllegal::Raise, OnIllegal::Forfeit])?;
         options.seat =
             choice("seat", self.seat, &[Seat::Both, Seat::White, Seat::Black, Seat::Random])?;
+        choice("reserved", self.reserved, &[()])?;
+        let opponent = unsafe { optional_text("opponent", self.opponent, self.opponent_len) }?;
+        options.opponent = opponent.map(String::from);
         if let Some(lines) =
             unsafe { optional_text("positions", self.positions, self.positions_len) }?
         {
@@ -84,80 +97,6 @@ impl outflank_batch_options {
         }
         Ok(options)
     }
-}
-
-/// The caller's arrays for one call of a batch, each with a row for every game and its capacity in
-/// elements. An array that is NULL is not computed.
-///
-/// The first five describe the position to act in next. The last four describe the game that the
-/// step ended, and are 0 where it ended none.
-#[repr(C)]
-pub struct outflank_outputs {
-    /// sizeof(outflank_outputs), set by the caller.
-    pub size: u32,
-    /// The OUTFLANK_FORMAT_ flags of `observation`.
-    pub format: u32,
-    /// Rows of observation_len, from the acting player's side.
-    pub observation: *mut c_void,
-    pub observation_capacity: usize,
-    /// Rows of num_actions: 1 for a legal action and otherwise 0.
-    pub action_mask: *mut i8,
-    pub action_mask_capacity: usize,
-    /// Rows of max_legal_actions: the legal ids, ascending, and then -1.
-    pub legal_actions: *mut i16,
-    pub legal_actions_capacity: usize,
-    /// The number of legal actions.
-    pub legal_counts: *mut i32,
-    pub legal_counts_capacity: usize,
-    /// The side to act.
-    pub player: *mut i8,
-    pub player_capacity: usize,
-    /// Rows of two: White's reward and Black's, each 1, -1 or 0.
-    pub rewards: *mut f32,
-    pub rewards_capacity: usize,
-    /// 1 if the game was won, drawn or forfeited.
-    pub terminated: *mut u8,
-    pub terminated_capacity: usize,
-    /// 1 if the game reached the turn limit.
-    pub truncated: *mut u8,
-    pub truncated_capacity: usize,
-    /// An OUTFLANK_REASON_ constant.
-    pub reason: *mut u8,
-    pub reason_capacity: usize,
-}
-
-unsafe impl Growing for outflank_outputs {
-    const NAME: &str = "outflank_outputs";
-}
-
-unsafe fn borrow_outputs<'a>(
-    given: *const outflank_outputs,
-    batch: &Batch,
-    arrays: &mut Arrays,
-) -> Result<Outputs<'a>> {
-    let (given, rules) = (unsafe { read_growing(given) }?, batch.rules());
-    let rows = |width: usize| batch.num_games().saturating_mul(width);
-    let mut outputs = Outputs::default();
-    if !given.observation.is_null() {
-        let (array, needed) =
-            ((given.observation, given.observation_capacity), rows(rules.observation_len()));
-        outputs.observation = Some(unsafe { arrays.observations(given.format, array, needed) }?);
-    }
-    macro_rules! borrow {
-        ($field:ident, $capacity:ident, $width:expr) => {
-            let array = (given.$field, given.$capacity);
-            outputs.$field = unsafe { arrays.optional(stringify!($field), array, rows($width)) }?;
-        };
-    }
-    borrow!(action_mask, action_mask_capacity, rules.num_actions());
-    borrow!(legal_actions, legal_actions_capacity, rules.max_legal_actions());
-    borrow!(legal_counts, legal_counts_capacity, 1);
-    borrow!(player, player_capacity, 1);
-    borrow!(rewards, rewards_capacity, 2);
-    borrow!(terminated, terminated_capacity, 1);
-    borrow!(truncated, truncated_capacity, 1);
-    borrow!(reason, reason_capacity, 1);
-    Ok(outputs)
 }
 
 /// A game that the last step of a batch ended.
@@ -189,7 +128,9 @@ pub unsafe extern "C" fn outflank_batch_new(
 ) -> outflank_status {
     guard(|| unsafe {
         let options = read_growing(options)?.read()?;
-        out(batch)?.create(Batch::new(*shared(rules)?, num_games, options)?)
+        let rules = *shared(rules)?;
+        out(batch)?
+            .create(with_threads(|| Batch::new(rules, num_games, options), Batch::start_threads)?)
     })
 }
 
@@ -202,7 +143,10 @@ pub unsafe extern "C" fn outflank_batch_from_json(
     json_len: usize,
     batch: *mut *mut outflank_batch,
 ) -> outflank_status {
-    guard(|| unsafe { out(batch)?.create(Batch::from_json(text("json", json, json_len)?)?) })
+    guard(|| unsafe {
+        let json = text("json", json, json_len)?;
+        out(batch)?.create(with_threads(|| Batch::from_json(json), Batch::start_threads)?)
+    })
 }
 
 /// Makes a copy with threads of its own, which goes on exactly as the original would.
@@ -211,7 +155,10 @@ pub unsafe extern "C" fn outflank_batch_copy(
     batch: *const outflank_batch,
     copy: *mut *mut outflank_batch,
 ) -> outflank_status {
-    guard(|| unsafe { out(copy)?.create(shared(batch)?.clone()) })
+    guard(|| unsafe {
+        let batch = shared(batch)?;
+        out(copy)?.create(with_threads(|| Ok(batch.clone()), Batch::start_threads)?)
+    })
 }
 
 /// Releases a batch, and waits for its threads to end. NULL is ignored.
@@ -269,8 +216,9 @@ pub unsafe extern "C" fn outflank_batch_reset(
     outputs: *const outflank_outputs,
 ) -> outflank_status {
     guard(|| unsafe {
-        let (batch, seed) = (exclusive(batch)?, (!seed.is_null()).then(|| seed.read_unaligned()));
-        let outputs = borrow_outputs(outputs, batch, &mut Arrays::default())?;
+        let (batch, seed) = (exclusive(batch)?, optional(seed));
+        let outputs =
+            borrow_outputs(outputs, batch.rules(), batch.num_games(), &mut Arrays::default())?;
         Ok(batch.reset(seed, outputs)?)
     })
 }
@@ -290,10 +238,17 @@ pub unsafe extern "C" fn outflank_batch_step(
 ) -> outflank_status {
     guard(|| unsafe {
         let (batch, mut arrays) = (exclusive(batch)?, Arrays::default());
+        if num_games != batch.num_games() {
+            let games = batch.num_games();
+            fail!(
+                OUTFLANK_INVALID_ARGUMENT,
+                "a step needs {games} values in each array, not {num_games}"
+            );
+        }
         let actions = arrays.input("actions", actions, num_games)?;
         let active =
             (!active.is_null()).then(|| arrays.input("active", active, num_games)).transpose()?;
-        let outputs = borrow_outputs(outputs, batch, &mut arrays)?;
+        let outputs = borrow_outputs(outputs, batch.rules(), batch.num_games(), &mut arrays)?;
         Ok(match active {
             Some(active) => batch.step_some(actions, active, outputs),
             None => batch.step(actions, outputs),
@@ -309,7 +264,8 @@ pub unsafe extern "C" fn outflank_batch_observe(
 ) -> outflank_status {
     guard(|| unsafe {
         let batch = exclusive(batch)?;
-        let outputs = borrow_outputs(outputs, batch, &mut Arrays::default())?;
+        let outputs =
+            borrow_outputs(outputs, batch.rules(), batch.num_games(), &mut Arrays::default())?;
         Ok(batch.observe(outputs)?)
     })
 }

@@ -30,7 +30,14 @@ mod records;
 
 mod pictures;
 
+mod outputs;
+
 mod batch;
+
+mod agent;
+
+mod tree_search;
 
 mod arrays;
 mod pointers;
+mod threads;

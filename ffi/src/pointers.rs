@@ -134,6 +134,11 @@ impl<H: Handle> Out<*mut H> {
     }
 }
 
+/// Reads an argument that the caller may leave out with NULL.
+pub(crate) unsafe fn optional<T>(pointer: *const T) -> Option<T> {
+    (!pointer.is_null()).then(|| unsafe { pointer.read_unaligned() })
+}
+
 /// Writes a result that the caller may decline with NULL.
 #[inline(always)]
 pub(crate) unsafe fn set_optional<T>(pointer: *mut T, value: T) {

@@ -99,6 +99,15 @@ pub unsafe extern "C" fn outflank_rules_new(
     })
 }
 
+/// Makes a copy.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_rules_copy(
+    rules: *const outflank_rules,
+    copy: *mut *mut outflank_rules,
+) -> outflank_status {
+    guard(|| unsafe { out(copy)?.create(*shared(rules)?) })
+}
+
 /// Releases rules. NULL is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_rules_free(rules: *mut outflank_rules) {
