@@ -103,6 +103,18 @@ fn m21_pruned_search_agrees_with_trying_every_turn() {
             (leader, Player::White, Kind::Leader),
             (Square::new(0, 11), Player::Black, Kind::Leader),
         ];
+        if seed % 12 == 1 {
+            // A sacrifice helps only by opening a line for a shot, which chance does not find.
+            men[0].0 = Square::new(0, 0);
+            men.extend([
+                (Square::new(1, 0), Player::Black, Kind::HeavyInfantry),
+                (Square::new(0, 4), Player::Black, Kind::HeavyCavalry),
+                (Square::new(2, 3), Player::Black, Kind::HeavyInfantry),
+                (Square::new(2, 4), Player::White, Kind::HeavyInfantry),
+                (Square::new(3, 4), Player::White, Kind::Archer),
+                (Square::new(4, 3), Player::White, Kind::LightInfantry),
+            ]);
+        }
         let mut current = Vec::new();
         for _ in 0..900 {
             let mut varied = men.clone();
