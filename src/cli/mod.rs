@@ -15,6 +15,7 @@ mod selfplay;
 mod setup;
 mod show;
 mod tally;
+mod verify;
 mod workers;
 
 use std::ffi::OsString;
@@ -45,6 +46,7 @@ enum Command {
     Explain(explain::Explain),
     Perft(perft::Perft),
     Check(check::Check),
+    Verify(verify::Verify),
     Replay(replay::Replay),
     Bench(bench::Bench),
 }
@@ -58,6 +60,7 @@ impl Command {
             Self::Explain(command) => command.run(out),
             Self::Perft(command) => command.run(out),
             Self::Check(command) => command.run(out),
+            Self::Verify(command) => command.run(out),
             Self::Replay(command) => command.run(out),
             Self::Bench(command) => command.run(out),
         }

@@ -210,7 +210,9 @@ impl Replay {
                 summary.add(&file, self.play_list(&file, lines)?, colour);
             }
             return Ok(());
-        } else if self.game.is_none() && (self.position.is_some() || !self.house_rules.is_empty()) {
+        } else if self.game.is_none()
+            && (self.position.is_some() || !self.house_rules.settings().is_empty())
+        {
             return Err(Exit::usage(
                 "--rule and --position are for a list of actions, with --game",
             ));

@@ -17,8 +17,8 @@ pub(super) struct HouseRules {
 }
 
 impl HouseRules {
-    pub fn is_empty(&self) -> bool {
-        self.settings.is_empty()
+    pub fn settings(&self) -> &[(String, String)] {
+        &self.settings
     }
 
     pub fn of(&self, game: GameKind) -> Result<Rules> {

@@ -1,0 +1,84 @@
+//! Which rules a run has put to the test.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::cli::output::grouped;
+use crate::rng::Rng;
+use crate::{Explanation, GameKind, Player, Square, State, text};
+
+/// The actions of a position, legal or not, that are tried besides the legal ones.
+const PROBES: usize = 24;
+
+/// For each rule, the number of agreed positions in which it decided an action or the outcome.
+/// Refusals are sampled, so these are lower bounds.
+#[derive(Serialize)]
+pub(super) struct Coverage {
+    pub positions: u64,
+    exercised: BTreeMap<String, u64>,
+    #[serde(skip)]
+    game: GameKind,
+    #[serde(skip)]
+    rng: Rng,
+}
+
+impl Coverage {
+    pub fn new(game: GameKind, seed: u64) -> Self {
+        let exercised = game.rule_numbers().map(|rule| (rule, 0)).collect();
+        Self { positions: 0, exercised, game, rng: Rng::new(seed, u64::MAX) }
+    }
+
+    pub fn add(&mut self, state: &State) {
+        let mut rules: BTreeSet<_> = verdicts(state, &mut self.rng).map(|why| why.rule).collect();
+        rules.extend(state.explain_outcome().map(|why| why.rule));
+        // Some rules define what others use, so that no verdict cites them.
+        let clock_runs = Player::BOTH.into_iter().any(|player| state.clock(player).is_some());
+        let implied: &[_] = match self.game {
+            GameKind::Bayonet => {
+                &[("B1", true), ("B2", rules.contains("B7")), ("B3", true), ("B12", clock_runs)]
+            }
+            GameKind::Manevar => &[("M1", true), ("M2", true)],
+        };
+        rules.extend(implied.iter().filter(|rule| rule.1).map(|rule| rule.0));
+        rules.into_iter().for_each(|rule| *self.exercised.entry(rule.into()).or_default() += 1);
+        self.positions += 1;
+    }
+}
+
+/// The verdict on every legal action, and on some near misses: a piece that acts on another, or
+/// on a square close by.
+pub(super) fn verdicts(state: &State, rng: &mut Rng) -> impl Iterator<Item = Explanation> {
+    let (pieces, size) = (state.pieces(), state.rules().size());
+    let mut probe = |index| {
+        let from = rng.pick(&pieces).0;
+        let reach = 1 + index % 3;
+        let mut offset = || rng.below(2 * reach + 1) as i8 - reach as i8;
+        let near: Option<Square> = size.shift(from, (offset(), offset()));
+        state
+            .explain((from, near.filter(|_| index % 2 == 0).unwrap_or_else(|| rng.pick(&pieces).0)))
+    };
+    let has_actions = state.outcome().is_none() && !pieces.is_empty();
+    let probes: Vec<_> = (0..PROBES).filter(|_| has_actions).map(&mut probe).collect();
+    state.legal_actions().iter().map(|&id| state.explain(id)).chain(probes).flatten()
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (met, missed): (Vec<_>, Vec<_>) =
+            self.game.rule_numbers().partition(|rule| self.exercised[rule] > 0);
+        writeln!(f, "rules exercised, and in how many positions:")?;
+        for row in met.chunks(6) {
+            row.iter().try_for_each(|rule| {
+                write!(f, "  {rule:>4} {:>7}", grouped(self.exercised[rule]))
+            })?;
+            writeln!(f)?;
+        }
+        if missed.is_empty() {
+            Ok(())
+        } else {
+            writeln!(f, "not exercised: {}", text::list(missed, "and"))
+        }
+    }
+}

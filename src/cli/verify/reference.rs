@@ -1,0 +1,54 @@
+//! The answering side of the protocol: what a correct engine says.
+
+use std::io;
+
+use crate::cli::exit::Result;
+use crate::cli::output::Output;
+use crate::record::lines::Lines;
+use crate::{Error, Outcome, Player, Rules, State, text};
+
+const REQUESTS: [&str; 7] = ["game", "start", "load", "play", "legal", "outcome", "quit"];
+
+const MAX_REQUEST_BYTES: usize = 1 << 16;
+
+pub(super) fn serve(mut state: State, out: &mut Output) -> Result {
+    for line in Lines::new(io::stdin(), MAX_REQUEST_BYTES) {
+        let line = line?;
+        let line = line.trim_matches(text::is_blank);
+        let (request, rest) = line.split_once(text::is_blank).unwrap_or((line, ""));
+        let answer = match text::find("request", request, &REQUESTS).map(|index| REQUESTS[index]) {
+            _ if line.is_empty() => continue,
+            Ok("quit") => break,
+            Ok(request) => answer(&mut state, request, rest),
+            Err(unknown) => Err(Error::argument(unknown)),
+        };
+        out.line(answer.unwrap_or_else(|error| format!("error {error}")))?;
+    }
+    Ok(())
+}
+
+fn answer(state: &mut State, request: &str, rest: &str) -> crate::Result<String> {
+    match request {
+        "game" => {
+            let mut words = rest.split_whitespace();
+            let game = words.next().unwrap_or_default().parse()?;
+            let settings = words.map(|word| word.split_once('=').unwrap_or((word, "")));
+            *state = State::new(Rules::new(game, settings)?);
+            return Ok("ok".into());
+        }
+        "legal" => {
+            let actions = state.legal_moves().into_iter().map(|action| format!(" {action}"));
+            return Ok(format!("legal{}", actions.collect::<String>()));
+        }
+        "outcome" => {
+            let words = |Outcome { winner, reason }| {
+                format!("{} {reason}", winner.map_or("none", Player::name))
+            };
+            return Ok(format!("outcome {}", state.outcome().map_or("unfinished".into(), words)));
+        }
+        "start" => *state = State::new(*state.rules()),
+        "load" => *state = State::from_position(*state.rules(), rest)?,
+        _ => state.apply(rest)?,
+    }
+    Ok(format!("position {}", state.position()))
+}

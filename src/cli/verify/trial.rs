@@ -1,0 +1,170 @@
+//! One game played on both engines, and the first point on which they differ.
+
+use std::collections::BTreeSet;
+
+use super::engine::{self, Engine, Stop};
+use crate::record::{self, outcome_text};
+use crate::{GameKind, Outcome, Player, Reason, Rules, State};
+
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Trial {
+    pub rules: Rules,
+    /// `None` for the usual start, which the engine must know.
+    pub start: Option<String>,
+    pub actions: Vec<String>,
+}
+
+/// What the engine does that it should not.
+pub(super) enum Wrong {
+    Omits(String),
+    Allows(String),
+    Outcome(Option<Outcome>),
+    Position(String),
+    /// It will not load the start or play the last action, and says this.
+    Refuses(String),
+}
+
+pub(super) struct Finding {
+    /// The trial, up to the difference.
+    pub trial: Trial,
+    /// Where that leads.
+    pub state: State,
+    pub wrong: Wrong,
+    pub rule: &'static str,
+    /// What the rule book says.
+    pub why: String,
+}
+
+impl Trial {
+    /// The last state, unless the start is impossible or an action illegal.
+    pub fn last_state(&self) -> Option<State> {
+        let mut state = record::start(self.rules, self.start.as_deref()).ok()?;
+        record::play(&mut state, &self.actions).ok().map(|()| state)
+    }
+
+    /// `game`, then `start` or `load`, then a `play` for each action.
+    pub fn requests(&self) -> Vec<String> {
+        let start = self.start.as_ref().map_or("start".into(), |start| format!("load {start}"));
+        let plays = self.actions.iter().map(|action| format!("play {action}"));
+        [engine::game_request(&self.rules), start].into_iter().chain(plays).collect()
+    }
+
+    /// Shows `agreed` each state on which the engines agree.
+    pub fn run(
+        &self,
+        engine: &mut Engine,
+        agreed: &mut dyn FnMut(&State),
+    ) -> Result<Option<Finding>, Stop> {
+        let unplayable = |error: crate::Error| Stop::Exit(error.into());
+        let mut state = record::start(self.rules, self.start.as_deref()).map_err(unplayable)?;
+        engine.begin(&self.rules)?;
+        for (played, request) in self.requests().into_iter().skip(1).enumerate() {
+            record::play(&mut state, self.actions[..played].last()).map_err(unplayable)?;
+            if let Some(wrong) = compare(engine, request, &state)? {
+                let trial = Self { actions: self.actions[..played].into(), ..self.clone() };
+                let (rule, why) = cite(&state, &wrong);
+                return Ok(Some(Finding { trial, state, wrong, rule, why }));
+            }
+            agreed(&state);
+        }
+        Ok(None)
+    }
+}
+
+fn compare(engine: &mut Engine, request: String, state: &State) -> Result<Option<Wrong>, Stop> {
+    let is_same = |text: &str| {
+        State::from_position(*state.rules(), text).is_ok_and(|theirs| theirs == *state)
+    };
+    match engine.advance(request)? {
+        Err(message) => return Ok(Some(Wrong::Refuses(message))),
+        Ok(position) if !is_same(&position) => return Ok(Some(Wrong::Position(position))),
+        Ok(_) => {}
+    }
+    let outcome = engine.outcome()?;
+    if outcome != state.outcome() {
+        return Ok(Some(Wrong::Outcome(outcome)));
+    }
+    let theirs = engine.legal(state)?;
+    let ours: BTreeSet<_> = state.legal_moves().iter().map(ToString::to_string).collect();
+    let extra = theirs.difference(&ours).next().cloned().map(Wrong::Allows);
+    Ok(extra.or_else(|| ours.difference(&theirs).next().cloned().map(Wrong::Omits)))
+}
+
+/// The rule that is most likely to be at fault, and a sentence that applies the rule book.
+fn cite(state: &State, wrong: &Wrong) -> (&'static str, String) {
+    let game = state.rules().game();
+    let explained = |state: &State, action: crate::ActionRef<'_>| {
+        state.explain(action).ok().map(|why| (why.rule, why.to_string()))
+    };
+    let citation = match wrong {
+        Wrong::Omits(action) | Wrong::Allows(action) => explained(state, action.into()),
+        Wrong::Outcome(theirs) => match state.explain_outcome() {
+            Some(why) => {
+                Some((why.rule, format!("{}, by {}: {}", why.outcome, why.rule, why.message)))
+            }
+            None => theirs.and_then(|theirs| ending_rule(game, theirs.reason)).map(|rule| {
+                (
+                    rule,
+                    format!(
+                        "{rule} does not apply: the game goes on, with {} to act",
+                        state.player()
+                    ),
+                )
+            }),
+        },
+        Wrong::Position(_) | Wrong::Refuses(_) => {
+            let mut before = state.clone();
+            let last = before.undo().ok().and_then(|id| explained(&before, id.into()));
+            last.map(|(rule, why)| (rule_of_field(state, wrong).unwrap_or(rule), why))
+        }
+    };
+    citation.unwrap_or_else(|| {
+        (game.profile().board_rule, format!("the position is {}", state.position()))
+    })
+}
+
+/// The rule that governs the part of the position that the engine has wrong, if one does.
+fn rule_of_field(ours: &State, wrong: &Wrong) -> Option<&'static str> {
+    let Wrong::Position(theirs) = wrong else { return None };
+    let theirs = State::from_position(*ours.rules(), theirs).ok()?;
+    let clocks = |state: &State| Player::BOTH.map(|player| state.clock(player));
+    match (ours.rules().game(), theirs.pieces() == ours.pieces()) {
+        (GameKind::Bayonet, false) if theirs.pieces().len() != ours.pieces().len() => Some("B8"),
+        (GameKind::Bayonet, true) if clocks(&theirs) != clocks(ours) => Some("B12"),
+        _ => None,
+    }
+}
+
+fn ending_rule(game: GameKind, reason: Reason) -> Option<&'static str> {
+    Some(match (game, reason) {
+        (GameKind::Bayonet, Reason::Escaped) => "B13",
+        (GameKind::Bayonet, Reason::PrisonerCaptured) => "B14",
+        (GameKind::Bayonet, Reason::SoldiersCaptured) => "B15",
+        (GameKind::Bayonet, Reason::OutOfTime) => "B16",
+        (GameKind::Bayonet, Reason::NoMoves) => "B17",
+        (GameKind::Bayonet, Reason::TurnLimit) => "B18",
+        (GameKind::Manevar, Reason::LeaderCaptured) => "M19",
+        (GameKind::Manevar, Reason::BareLeaders) => "M20",
+        (GameKind::Manevar, Reason::Checkmate) => "M21",
+        (GameKind::Manevar, Reason::NoMoves) => "M22",
+        (GameKind::Manevar, Reason::TurnLimit) => "M23",
+        _ => return None,
+    })
+}
+
+impl Finding {
+    /// Completes "the engine ...".
+    pub fn complaint(&self) -> String {
+        match (&self.wrong, self.trial.actions.last()) {
+            (Wrong::Omits(action), _) => format!("does not allow {action}"),
+            (Wrong::Allows(action), _) => format!("allows {action}"),
+            (Wrong::Outcome(theirs), _) => {
+                format!("gives the outcome \"{}\"", outcome_text(*theirs))
+            }
+            (Wrong::Position(theirs), None) => format!("begins at {theirs}"),
+            (Wrong::Position(theirs), Some(action)) => format!("goes by {action} to {theirs}"),
+            (Wrong::Refuses(why), None) => format!("refuses the position: {why}"),
+            (Wrong::Refuses(why), Some(action)) => format!("refuses to play {action}: {why}"),
+        }
+    }
+}
