@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::{Claim, FIELDS, Item};
+use crate::MAX_PERFT_DEPTH;
 use crate::check::diagram::{self, Cells};
 use crate::check::node::{Fields, Node, Result, Value};
 use crate::grid::Square;
 use crate::outcome::Outcome;
 use crate::piece::Player;
 use crate::rules::Rules;
-use crate::search::MAX_PERFT_DEPTH;
 use crate::state::State;
 use crate::text;
 
