@@ -10,6 +10,8 @@
 //! # Ok::<(), outflank::Error>(())
 //! ```
 
+pub mod arena;
+
 mod agent;
 mod alphabeta;
 mod budget;

@@ -1,0 +1,98 @@
+//! Matches between two players: pairs of games from one opening, with the colours swapped.
+//!
+//! ```
+//! use outflank::search::Agent;
+//! use outflank::search::arena::{self, Options, Table};
+//! use outflank::{GameKind, State};
+//!
+//! let table: Table = [Box::new(Agent::new("mcts:simulations=50", 0)?), Box::new(Agent::new("random", 0)?)];
+//! let (start, mut options) = (State::new(GameKind::Bayonet), Options::default());
+//! options.pairs = 5;
+//! let mut games = Vec::new();
+//! let report = arena::play(&start, &options, &mut [table], &mut |game| games.push(game), &mut || false)?;
+//! assert_eq!((report.games, games.len()), (10, 10));
+//! println!("{report}");
+//! # Ok::<(), outflank::Error>(())
+//! ```
+
+mod contestant;
+mod pair;
+mod report;
+mod schedule;
+#[cfg(test)]
+mod tests;
+
+pub use contestant::{Contestant, Fault};
+pub use pair::Game;
+pub use report::{Ending, Estimate, Lengths, Report};
+
+use crate::batch::MAX_THREADS;
+use crate::error::{Error, Result};
+use crate::state::State;
+
+/// The most random turns that an opening may have.
+pub const MAX_OPENING_TURNS: u32 = 1000;
+
+/// The first contestant and the second. Each table plays one game at a time.
+pub type Table<'a> = [Box<dyn Contestant + 'a>; 2];
+
+/// How a match is played.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The number of openings, each played twice; 50 by default.
+    pub pairs: u64,
+    /// It decides the openings and the contestants' seeds, on any number of tables.
+    pub seed: u64,
+    /// The random turns of an opening, by both sides together; 2 by default. Unless it is 0, a
+    /// set-up that comes before them is random too.
+    pub opening_turns: u32,
+    /// A game is left unfinished, and scored as a draw, after this many actions past its opening;
+    /// 100,000 by default.
+    pub max_actions: u64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { pairs: 50, seed: 0, opening_turns: 2, max_actions: 100_000 }
+    }
+}
+
+/// Plays a match from `start`, and hands each game to `each`, in order.
+///
+/// One table plays on the caller's thread, and several on a thread each. `each` and `stop` are
+/// called on the caller's thread alone, `stop` at least every 20 milliseconds unless a contestant
+/// holds that thread. If it says so, or a contestant gives [`Fault::Abort`], the match ends early
+/// and only its whole pairs count.
+///
+/// # Errors
+///
+/// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) without a table or a pair, or if the
+/// game is over at `start` or after 100 random openings in a row;
+/// [`Limit`](crate::ErrorKind::Limit) past [`MAX_THREADS`] tables or [`MAX_OPENING_TURNS`];
+/// [`OutOfResources`](crate::ErrorKind::OutOfResources) if a thread cannot be started.
+pub fn play(
+    start: &State,
+    options: &Options,
+    tables: &mut [Table<'_>],
+    each: &mut dyn FnMut(Game),
+    stop: &mut dyn FnMut() -> bool,
+) -> Result<Report> {
+    if tables.is_empty() || options.pairs == 0 {
+        return Err(Error::argument("a match needs at least one table and one pair of games"));
+    }
+    Error::check_limit("the number of tables", tables.len(), MAX_THREADS)?;
+    let (turns, limit) = (options.opening_turns as usize, MAX_OPENING_TURNS as usize);
+    Error::check_limit("the number of opening turns", turns, limit)?;
+    start.check_running()?;
+
+    let mut report = Report::new();
+    let take = &mut |games: [Game; 2]| {
+        report.add(&games, start);
+        games.into_iter().for_each(&mut *each);
+    };
+    let play: schedule::Play = &|table, index, stop| pair::play(start, options, index, table, stop);
+    schedule::run(options.pairs, tables, play, take, stop)?;
+    report.interrupted = report.games / 2 < options.pairs;
+    Ok(report)
+}

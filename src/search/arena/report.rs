@@ -1,0 +1,193 @@
+//! The figures of a match.
+
+use std::cmp::Reverse;
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Game;
+use crate::outcome::Outcome;
+use crate::piece::Player;
+use crate::state::State;
+
+/// The normal quantile of a two-sided 95% interval.
+const Z: f64 = 1.959_963_984_540_054;
+
+/// The result of a match, from the first contestant's side. A game without a winner is a draw.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The games that count: two for each finished pair.
+    pub games: u64,
+    /// The first contestant's wins.
+    pub wins: u64,
+    /// The games without a winner.
+    pub draws: u64,
+    /// The second contestant's wins.
+    pub losses: u64,
+    /// The pairs in which the first contestant took 0, ½, 1, 1½ and 2 points.
+    pub pairs: [u64; 5],
+    /// The first contestant's share of the points; one half before any game.
+    pub score: Estimate,
+    /// That share as a difference in Elo: infinite at 0 and 1, which JSON shows as `null`.
+    pub elo: Estimate,
+    /// White's share of the points.
+    pub white_score: Estimate,
+    /// The games that each contestant forfeited.
+    pub forfeits: [u64; 2],
+    /// How the games ended, the commonest first.
+    pub endings: Vec<Ending>,
+    /// The turns of a game, its opening included.
+    pub turns: Lengths,
+    /// The actions of a game, its opening included.
+    pub actions: Lengths,
+    /// Whether the match ended before all its pairs were played.
+    pub interrupted: bool,
+    #[serde(skip)]
+    white_pairs: [u64; 5],
+}
+
+/// A figure with its 95% confidence interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// What was observed.
+    pub value: f64,
+    /// The interval's lower end.
+    pub low: f64,
+    /// The interval's upper end.
+    pub high: f64,
+}
+
+/// The games that ended in one way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Ending {
+    /// `None` for games that were left unfinished.
+    pub outcome: Option<Outcome>,
+    /// How many.
+    pub games: u64,
+}
+
+/// How long the games were.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Lengths {
+    /// All of them together.
+    pub total: u64,
+    /// The shortest.
+    pub min: u64,
+    /// The mean.
+    pub mean: f64,
+    /// The longest.
+    pub max: u64,
+}
+
+impl Lengths {
+    /// Adds the game that makes `games` in all.
+    fn add(&mut self, length: u64, games: u64) {
+        self.total += length;
+        self.min = if games == 1 { length } else { self.min.min(length) };
+        self.mean = self.total as f64 / games as f64;
+        self.max = self.max.max(length);
+    }
+}
+
+impl Estimate {
+    /// The share of the points, from the pairs in which 0 to 4 half points were taken.
+    ///
+    /// The two games of a pair share an opening, so the pair is the independent sample. As in
+    /// Agresti and Coull's interval, about two pairs won and two lost are added before the normal
+    /// approximation, which keeps the interval honest in short and one-sided matches.
+    pub(super) fn of_pairs(pairs: [u64; 5]) -> Self {
+        let mean = |weights: [f64; 5], of: &dyn Fn(f64) -> f64| {
+            let terms = weights.iter().zip(0..).map(|(n, halves)| n * of(f64::from(halves) / 4.0));
+            terms.sum::<f64>() / weights.iter().sum::<f64>()
+        };
+        let mut weights = pairs.map(|count| count as f64);
+        let value = if pairs == [0; 5] { 0.5 } else { mean(weights, &|share| share) };
+        weights[0] += Z * Z / 2.0;
+        weights[4] += Z * Z / 2.0;
+        let centre = mean(weights, &|share| share);
+        let variance = mean(weights, &|share| (share - centre) * (share - centre));
+        let margin = Z * (variance / weights.iter().sum::<f64>()).sqrt();
+        Self {
+            value,
+            low: (centre - margin).clamp(0.0, value),
+            high: (centre + margin).clamp(value, 1.0),
+        }
+    }
+
+    pub(super) fn to_elo(self) -> Self {
+        let elo = |share: f64| 400.0 * libm::log10(share / (1.0 - share));
+        Self { value: elo(self.value), low: elo(self.low), high: elo(self.high) }
+    }
+}
+
+fn half_points(game: &Game, player: Player) -> usize {
+    let winner = game.outcome.and_then(|outcome| outcome.winner);
+    winner.map_or(1, |winner| if winner == player { 2 } else { 0 })
+}
+
+impl Report {
+    pub(super) fn new() -> Self {
+        let even = Estimate::of_pairs([0; 5]);
+        Self {
+            games: 0,
+            wins: 0,
+            draws: 0,
+            losses: 0,
+            pairs: [0; 5],
+            score: even,
+            elo: even.to_elo(),
+            white_score: even,
+            forfeits: [0; 2],
+            endings: Vec::new(),
+            turns: Lengths::default(),
+            actions: Lengths::default(),
+            interrupted: false,
+            white_pairs: [0; 5],
+        }
+    }
+
+    /// Adds a pair of games that were played from `start`.
+    pub(super) fn add(&mut self, pair: &[Game; 2], start: &State) {
+        pair.iter().for_each(|game| self.add_game(game, start));
+        let taken = |side: fn(&Game) -> Player| -> usize {
+            pair.iter().map(|game| half_points(game, side(game))).sum()
+        };
+        self.pairs[taken(|game| game.first)] += 1;
+        self.white_pairs[taken(|_| Player::White)] += 1;
+        self.score = Estimate::of_pairs(self.pairs);
+        self.elo = self.score.to_elo();
+        self.white_score = Estimate::of_pairs(self.white_pairs);
+    }
+
+    fn add_game(&mut self, game: &Game, start: &State) {
+        let (points, outcome) = (half_points(game, game.first), game.outcome);
+        self.games += 1;
+        *[&mut self.losses, &mut self.draws, &mut self.wins][points] += 1;
+        self.forfeits[points / 2] += u64::from(game.forfeit.is_some());
+        match self.endings.iter_mut().find(|ending| ending.outcome == outcome) {
+            Some(ending) => ending.games += 1,
+            None => self.endings.push(Ending { outcome, games: 1 }),
+        }
+        self.endings.sort_by_key(|ending| (Reverse(ending.games), ending.outcome));
+        self.turns.add((game.state.turns() - start.turns()).into(), self.games);
+        self.actions.add((game.state.history().len() - start.history().len()) as u64, self.games);
+    }
+}
+
+/// Shows the score, the Elo and White's share, on a line each.
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let share = |Estimate { value, low, high }| {
+            let [value, low, high] = [value, low, high].map(|share| 100.0 * share);
+            format!("{value:.1}% ({low:.1}% to {high:.1}%)")
+        };
+        let (Self { wins, draws, losses, .. }, Estimate { value, low, high }) = (self, self.elo);
+        writeln!(f, "score: {}, {wins} won, {draws} drawn, {losses} lost", share(self.score))?;
+        writeln!(f, "Elo:   {value:+.0} ({low:+.0} to {high:+.0})")?;
+        write!(f, "White: {}", share(self.white_score))
+    }
+}
