@@ -1,20 +1,23 @@
 //! The `outflank` command, as a function, so that the binary and the Python package share it.
 
+mod arena;
 mod bench;
 mod check;
 mod exit;
 mod explain;
+mod input;
 mod interrupt;
 mod moves;
 mod output;
 mod perft;
-#[allow(dead_code)]
+mod play;
 mod process;
 mod replay;
 mod selfplay;
 mod setup;
 mod show;
 mod tally;
+mod ugi;
 mod verify;
 mod workers;
 
@@ -48,6 +51,9 @@ enum Command {
     Check(check::Check),
     Verify(verify::Verify),
     Replay(replay::Replay),
+    Play(play::Play),
+    Engine(ugi::Engine),
+    Arena(arena::Arena),
     Bench(bench::Bench),
 }
 
@@ -62,6 +68,9 @@ impl Command {
             Self::Check(command) => command.run(out),
             Self::Verify(command) => command.run(out),
             Self::Replay(command) => command.run(out),
+            Self::Play(command) => command.run(out),
+            Self::Engine(command) => command.run(out),
+            Self::Arena(command) => command.run(out),
             Self::Bench(command) => command.run(out),
         }
     }

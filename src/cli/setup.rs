@@ -26,7 +26,7 @@ impl HouseRules {
     }
 }
 
-fn setting(text: &str) -> std::result::Result<(String, String), &'static str> {
+pub(super) fn setting(text: &str) -> std::result::Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, such as turn_limit=200")?;
     Ok((name.into(), value.into()))
 }

@@ -1,0 +1,99 @@
+//! `outflank play`
+
+mod sitting;
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use clap::Args;
+
+use super::exit::{Exit, Result};
+use super::output::{self, Output};
+use super::setup::Setup;
+use super::{input, interrupt};
+use crate::search::Agent;
+use crate::{Player, text};
+use sitting::{Next, Sitting};
+
+/// How often the wait for a line looks for Ctrl-C.
+const TICK: Duration = Duration::from_millis(50);
+
+/// Play against the computer in the terminal
+#[derive(Args)]
+pub(super) struct Play {
+    #[command(flatten)]
+    setup: Setup,
+    /// random, greedy, mcts, or alphabeta:level=N from 1, a beginner, to 8
+    #[arg(long, value_name = "SPEC", default_value = "alphabeta:level=3")]
+    opponent: String,
+    /// Your colour: white or black
+    #[arg(long, value_name = "COLOUR", default_value = "white")]
+    side: Player,
+    /// The seed of the computer's random choices [default: a new one]
+    #[arg(long, short)]
+    seed: Option<u64>,
+    /// Write the game to FILE as a record when you leave
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Overwrite FILE if it exists
+    #[arg(long, requires = "out")]
+    force: bool,
+}
+
+impl Play {
+    pub fn run(self, out: &mut Output) -> Result {
+        if out.json {
+            return Err(Exit::usage("play takes no --json; --out writes the game as a record"));
+        }
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 32);
+        let opponent = Agent::new(&self.opponent, seed)?;
+        let mut sitting = Sitting::new(self.setup.state()?, self.side, opponent, seed)?;
+        interrupt::watch();
+        let file = self.out.as_ref().map(|path| output::records(path, self.force)).transpose()?;
+        let result = converse(&mut sitting, out);
+        if let Some(mut file) = file {
+            file.write(&sitting.record())?;
+        }
+        result
+    }
+}
+
+fn converse(sitting: &mut Sitting, out: &mut Output) -> Result {
+    let lines = input::lines(text::MAX_NOTATION_BYTES);
+    out.line(sitting.welcome())?;
+    let mut next = Next::Draw;
+    loop {
+        if next == Next::Draw {
+            sitting.let_opponent_act(out)?;
+            out.line(sitting.picture(out.colour()))?;
+        }
+        out.write(&sitting.prompt())?;
+        let Some(line) = read(&lines) else {
+            return out.line("").and(interrupt::check());
+        };
+        let reply;
+        (reply, next) = match line.and_then(|line| sitting.obey(&line)) {
+            Ok(done) => done,
+            Err(refusal) => (refusal.to_string(), Next::Ask),
+        };
+        if !reply.is_empty() {
+            out.line(reply)?;
+        }
+        if next == Next::Leave {
+            return Ok(());
+        }
+    }
+}
+
+/// The next line; `None` at the end of the input or on Ctrl-C.
+fn read(lines: &Receiver<crate::Result<String>>) -> Option<crate::Result<String>> {
+    while !interrupt::requested() {
+        match lines.recv_timeout(TICK) {
+            Err(RecvTimeoutError::Timeout) => {}
+            line => return line.ok(),
+        }
+    }
+    None
+}

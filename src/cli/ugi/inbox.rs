@@ -1,0 +1,75 @@
+//! The commands that an engine has been sent and has not yet carried out.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::{Receiver, TryRecvError};
+
+use crate::cli::input;
+use crate::error::Result;
+use crate::record;
+
+/// A search ends when this many commands wait behind it.
+const MAX_WAITING: usize = 4096;
+
+/// A command's first word in lower case, and the rest of its line.
+pub(super) type Command = (String, String);
+
+pub(super) struct Inbox {
+    lines: Receiver<Result<String>>,
+    waiting: VecDeque<Result<Command>>,
+    closed: bool,
+}
+
+impl Inbox {
+    /// That of standard input.
+    pub fn new() -> Self {
+        Self { lines: input::lines(record::MAX_BYTES), waiting: VecDeque::new(), closed: false }
+    }
+
+    /// Waits for the next command; `None` at the end of the input.
+    pub fn next(&mut self) -> Option<Result<Command>> {
+        while self.waiting.is_empty() && !self.closed {
+            self.wait();
+        }
+        self.waiting.pop_front()
+    }
+
+    /// Waits for one more line, or for the end of the input.
+    pub fn wait(&mut self) {
+        match self.lines.recv() {
+            Ok(line) => self.add(line),
+            Err(_) => self.closed = true,
+        }
+    }
+
+    /// Takes in what has arrived.
+    pub fn poll(&mut self) {
+        while self.waiting.len() < MAX_WAITING {
+            match self.lines.try_recv() {
+                Ok(line) => self.add(line),
+                Err(error) => return self.closed = error == TryRecvError::Disconnected,
+            }
+        }
+    }
+
+    /// Takes the next command if it can be answered during a search.
+    pub fn next_question(&mut self) -> Option<Command> {
+        let (word, _) = self.waiting.front()?.as_ref().ok()?;
+        matches!(word.as_str(), "isready" | "query").then(|| self.waiting.pop_front()?.ok())?
+    }
+
+    /// Whether a search has to end. One without limits does once no `stop` can come.
+    pub fn ends_search(&self, infinite: bool) -> bool {
+        let stops = self.waiting.iter().flatten().any(|(word, _)| word == "stop" || word == "quit");
+        stops || self.waiting.len() >= MAX_WAITING || (infinite && self.closed)
+    }
+
+    fn add(&mut self, line: Result<String>) {
+        let command = line.map(|line| {
+            let (word, rest) = input::first_word(&line);
+            (word, rest.to_owned())
+        });
+        if !command.as_ref().is_ok_and(|(word, _)| word.is_empty()) {
+            self.waiting.push_back(command);
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! `outflank engine`
+
+use std::time::{Duration, Instant};
+
+use clap::Args;
+
+use super::inbox::Inbox;
+use super::session::{Session, number};
+use crate::cli::exit::{Exit, Result};
+use crate::cli::output::Output;
+use crate::cli::setup::HouseRules;
+use crate::search::Limits;
+use crate::{Error, GameKind, Player, text};
+
+const COMMANDS: [&str; 9] =
+    ["ugi", "isready", "setoption", "uginewgame", "position", "query", "go", "stop", "quit"];
+
+/// On a clock, an action gets this part of the time that is left, and half of the increment.
+const ACTIONS_AHEAD: u64 = 60;
+
+/// Be an engine that speaks UGI on standard input and output
+#[derive(Args)]
+pub(in crate::cli) struct Engine {
+    /// bayonet or manevar
+    game: GameKind,
+    #[command(flatten)]
+    house_rules: HouseRules,
+    /// The agent that plays; the limits of `go` replace its own
+    #[arg(long, value_name = "SPEC", default_value = "alphabeta")]
+    agent: String,
+    /// The seed of its random choices
+    #[arg(long, short, default_value_t = 0)]
+    seed: u64,
+}
+
+impl Engine {
+    pub fn run(self, out: &mut Output) -> Result {
+        if out.json {
+            return Err(Exit::usage("engine speaks UGI, and takes no --json"));
+        }
+        let mut session = Session::new(self.house_rules.of(self.game)?, &self.agent, self.seed)?;
+        let mut inbox = Inbox::new();
+        while let Some(command) = inbox.next() {
+            let reply = match command {
+                Ok((word, _)) if word == "quit" => break,
+                Ok((word, limits)) if word == "go" => go(&mut session, &limits, &mut inbox, out)
+                    .unwrap_or_else(|error| complaint(&error) + "\nbestmove none"),
+                Ok((word, rest)) => answer(&mut session, &word, &rest),
+                Err(error) => complaint(&error),
+            };
+            if !reply.is_empty() {
+                out.line(reply)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn complaint(error: &Error) -> String {
+    format!("info string error: {error}")
+}
+
+/// Carries out any command but `go` and `quit`, and returns the reply if there is one.
+fn answer(session: &mut Session, word: &str, rest: &str) -> String {
+    let done = match word {
+        "ugi" => return session.introduction(),
+        "isready" => return "readyok".into(),
+        "query" => {
+            return session.query(rest).map_or_else(
+                |error| complaint(&error) + "\nresponse none",
+                |answer| format!("response {answer}"),
+            );
+        }
+        "setoption" => session.set_option(rest),
+        "uginewgame" => session.set_position("startpos"),
+        "position" => session.set_position(rest),
+        "stop" => Ok(()),
+        _ => Err(Error::argument(text::unknown("command", word, &COMMANDS))),
+    };
+    done.err().as_ref().map(complaint).unwrap_or_default()
+}
+
+/// Searches, answering questions meanwhile, and returns the last lines of the reply.
+fn go(
+    session: &mut Session,
+    limits: &str,
+    inbox: &mut Inbox,
+    out: &mut Output,
+) -> crate::Result<String> {
+    let (state, mut agent) = (session.state.clone()?, session.agent.clone());
+    let ((limits, infinite), began) = (read_limits(limits, state.player())?, Instant::now());
+    let mut attend = |inbox: &mut Inbox| {
+        inbox.poll();
+        while let Some((word, rest)) = inbox.next_question() {
+            if out.line(answer(session, &word, &rest)).is_err() {
+                return true;
+            }
+        }
+        inbox.ends_search(infinite)
+    };
+    let choice = agent.choose_until(&state, limits, &mut || attend(inbox))?;
+    while infinite && !attend(inbox) {
+        inbox.wait();
+    }
+    session.agent = agent;
+    let (action, millis) = (state.action(choice.action)?, began.elapsed().as_millis());
+    let (depth, nodes, score) = (choice.depth, choice.nodes, (choice.value * 1000.0) as i32);
+    Ok(format!(
+        "info depth {depth} score cp {score} time {millis} nodes {nodes} pv {action}\n\
+         bestmove {action}"
+    ))
+}
+
+/// The limits of a `go` for the side to act, and whether it is `infinite`.
+fn read_limits(line: &str, player: Player) -> crate::Result<(Limits, bool)> {
+    const NAMES: [&str; 8] =
+        ["p1time", "p2time", "p1inc", "p2inc", "movetime", "depth", "nodes", "infinite"];
+    let (mut values, mut words) = ([None::<u64>; NAMES.len()], line.split_whitespace());
+    while let Some(word) = words.next() {
+        let index = text::find("limit", word, &NAMES).map_err(Error::argument)?;
+        values[index] = Some(match NAMES[index] {
+            "infinite" => u64::MAX,
+            name => match words.next().unwrap_or_default() {
+                // A clock that has run over is sent as it stands.
+                value if index < 2 && value.parse::<i64>().is_ok_and(i64::is_negative) => 0,
+                value => number(name, value)?,
+            },
+        });
+    }
+    let [.., movetime, depth, nodes, infinite] = values;
+    let (left, increment) = (values[player as usize], values[2 + player as usize].unwrap_or(0));
+    let share = left.map(|left| (left / ACTIONS_AHEAD + increment / 2).min(left / 2));
+    let limits = Limits {
+        nodes: nodes.or(infinite),
+        depth: depth.map(|depth| depth.try_into().unwrap_or(u32::MAX)),
+        time: movetime.into_iter().chain(share).min().map(Duration::from_millis),
+    };
+    Ok((limits, infinite.is_some()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_side_spends_its_own_clock() {
+        let millis = |line, player| read_limits(line, player).unwrap().0.time.unwrap().as_millis();
+        let clocks = "p1time 6000 p2time 60000 p1inc 100 p2inc 0";
+        assert_eq!(Player::BOTH.map(|player| millis(clocks, player)), [150, 1000]);
+        assert_eq!(millis("p1time 40 p1inc 1000", Player::White), 20);
+        assert_eq!(millis("p1time -3 p2time 5", Player::White), 0);
+        assert_eq!(millis("movetime 7 p1time 6000", Player::White), 7);
+    }
+}
