@@ -99,19 +99,14 @@ impl Process {
         Ok(Self { child: Some(child), input: Some(input), output, stderr, stderr_reader })
     }
 
-    /// Queues a line. If the engine is gone, the next [`Process::receive`] says so.
+    /// Queues a line. If the engine is gone, the next [`Process::receive_if`] says so.
     pub fn send(&mut self, line: impl fmt::Display) {
         if let Some(input) = &self.input {
             _ = input.send(format!("{line}\n"));
         }
     }
 
-    /// The next line that is not blank, trimmed.
-    pub fn receive(&mut self, timeout: Duration) -> std::result::Result<String, Fault> {
-        self.receive_if(timeout, |_| true)
-    }
-
-    /// The next line that is `wanted`. The others count against the same timeout.
+    /// The next line that is `wanted`, trimmed. The others count against the same timeout.
     pub fn receive_if(
         &mut self,
         timeout: Duration,
