@@ -22,6 +22,8 @@ mod scene;
 mod shape;
 mod svg;
 mod symbol;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use html::html;

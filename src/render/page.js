@@ -69,7 +69,7 @@ function listTurns() {
 function listSymbols() {
   for (const [symbol, name] of legend) {
     const icon = board.cloneNode(false);
-    icon.setAttribute("viewBox", "-24 -24 48 48");
+    icon.setAttribute("viewBox", "-28 -28 56 56");
     icon.ariaHidden = true;
     icon.innerHTML = symbols[symbol][1];
     add(element("legend"), "li", name).prepend(icon);

@@ -68,7 +68,7 @@ impl Scene {
         for wire in state.wires() {
             scene.put(Symbol::Wire { files }, (FRAME, height - FRAME - i32::from(wire) * CELL));
         }
-        scene.add_turn(turn);
+        scene.add_turn(state, turn);
         scene.add_pieces(state);
         scene.put_all(Symbol::Engaged, state.engaged());
         for player in Player::BOTH {
@@ -97,9 +97,9 @@ impl Scene {
         }
     }
 
-    fn add_turn(&mut self, turn: &[Explanation]) {
+    fn add_turn(&mut self, state: &State, turn: &[Explanation]) {
         self.put_all(Symbol::Visited, visited(turn));
-        self.put_all(Symbol::Removed, removed(turn));
+        self.put_all(Symbol::Removed, removed(turn).filter(|&at| state.piece_at(at).is_none()));
         for action in turn.iter().filter_map(|explanation| explanation.action) {
             if let Some((from, to)) = action.from.zip(action.to) {
                 let (right, up) = from.toward(to);

@@ -20,6 +20,9 @@ const BLUE: Colour = Colour(0x1d5fa8ff);
 const RED: Colour = Colour(0xc2301fff);
 const RUST: Colour = Colour(0x5b3a26ff);
 
+const CROSSED_SWORDS: &str =
+    "M10.5-19.5l8.7 8.7M19.5-19.5l-8.7 8.7M10.8-14.2l3.4 3.4M19.2-14.2l-3.4 3.4";
+
 /// A thing to draw. Its origin is the centre of a square unless another is given.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Symbol {
@@ -40,7 +43,7 @@ pub(super) enum Symbol {
     Threatened,
     Piece(Piece),
     Engaged,
-    /// A square whose piece the last turn removed.
+    /// A square that the last turn emptied by removing its piece.
     Removed,
     /// To a square that is so many squares right and down.
     Arrow {
@@ -87,14 +90,10 @@ impl Symbol {
             Self::Threatened => vec![Shape::solid(burst(), RED)],
             Self::Piece(piece) => pieces::draw(piece),
             Self::Engaged => vec![
-                Shape::solid(circle(15.5, -15.5, 7.5), RED).outlined(IVORY, 1.0),
-                Shape::line(
-                    "M11.5-19.5l8 8M19.5-19.5l-8 8M11-14.5l3.5 3.5M20-14.5l-3.5 3.5",
-                    IVORY,
-                    1.3,
-                ),
+                Shape::solid(circle(15.0, -15.0, 8.5), RED).outlined(IVORY, 1.0),
+                Shape::line(CROSSED_SWORDS, IVORY, 1.3),
             ],
-            Self::Removed => vec![Shape::line("M-19-19L19 19M19-19L-19 19", RED, 3.5)],
+            Self::Removed => vec![Shape::line("M-11-11L11 11M11-11L-11 11", RED, 4.5)],
             Self::Arrow { kind, right, down } => arrow(kind, right * CELL, down * CELL),
             Self::Dial => vec![Shape::solid(circle(0.0, 0.0, 10.0), RED).outlined(IVORY, 1.0)],
             Self::Character(character) => {
@@ -143,7 +142,7 @@ fn wire(length: i32) -> Vec<Shape> {
 fn burst() -> String {
     polyline((0..32u8).map(|point| {
         let (sin, cos) = libm::sincosf(f32::from(point) * std::f32::consts::TAU / 32.0);
-        let radius = if point % 2 == 0 { 30.0 } else { 22.0 };
+        let radius = if point % 2 == 0 { 31.0 } else { 21.0 };
         (radius * cos, radius * sin)
     }))
 }
@@ -153,7 +152,7 @@ fn arrow(kind: ActionKind, right: i32, down: i32) -> Vec<Shape> {
     let length = ((right * right + down * down) as f32).sqrt();
     let (x, y) = (right as f32 / length, down as f32 / length);
     let point = |along: f32, aside: f32| (along * x - aside * y, along * y + aside * x);
-    let tip = length - if kind == ActionKind::Shot { 6.0 } else { 15.0 };
+    let tip = length - if kind == ActionKind::Shot { 12.0 } else { 15.0 };
     let neck = tip - 13.0;
     let head = [point(neck, -7.5), point(tip, 0.0), point(neck, 7.5)];
     let path = if kind == ActionKind::Shot {
