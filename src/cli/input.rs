@@ -1,6 +1,6 @@
 //! Standard input as a queue of lines, which a command can look at without waiting.
 
-use std::io;
+use std::io::{self, IsTerminal, Read};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
@@ -14,7 +14,10 @@ const BACKLOG: usize = 16;
 /// Starts to read. A line longer than `max_bytes` arrives as an error.
 pub(super) fn lines(max_bytes: usize) -> Receiver<Result<String>> {
     let (sender, lines) = mpsc::sync_channel(BACKLOG);
-    thread::spawn(move || Lines::new(io::stdin(), max_bytes).all(|line| sender.send(line).is_ok()));
+    // Telling the encoding takes two bytes, and a person's first line may have one.
+    let mark = if io::stdin().is_terminal() { "\u{feff}" } else { "" };
+    let input = mark.as_bytes().chain(io::stdin());
+    thread::spawn(move || Lines::new(input, max_bytes).all(|line| sender.send(line).is_ok()));
     lines
 }
 
