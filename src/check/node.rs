@@ -79,6 +79,10 @@ impl Node {
         if let Value::Map(map) = &self.value { Ok(map) } else { Err(self.mismatch("a table")) }
     }
 
+    pub fn entry(&self, name: &str) -> Option<&Self> {
+        self.entries().ok()?.iter().find(|(key, _)| text::word(key) == name).map(|entry| &entry.1)
+    }
+
     /// The words of a text, or of a list of texts, with spaces or commas between them.
     pub fn words(&self) -> Result<Vec<Self>> {
         self.split(|text| {

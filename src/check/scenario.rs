@@ -34,16 +34,12 @@ impl Scenario {
     /// The checks of a document: one check, a list of them, or a table with a list named `check`.
     pub fn all(root: Result<Node>) -> Vec<Result<Self>> {
         let checks = root.and_then(|root| {
-            let entries = root.entries().unwrap_or_default();
-            let named = |name| entries.iter().find(|(key, _)| text::word(key) == name);
-            if let Some((_, version)) = named("version") {
-                let checked = text::check_version("the file", version.number()?, VERSION);
-                checked.map_err(|error| version.fault(error))?;
-            }
-            let (checks, shared) = match (&root.value, named("check").or(named("checks"))) {
+            check_version(&root)?;
+            let (checks, shared) = match (&root.value, root.entry("check").or(root.entry("checks")))
+            {
                 (Value::List(checks), _) => (&checks[..], None),
                 (Value::Map(entries), _) if entries.is_empty() => (&[][..], None),
-                (_, Some((_, checks))) => {
+                (_, Some(checks)) => {
                     let shared = root.fields(&[SHARED, &["check"]].concat())?;
                     let one = std::slice::from_ref(checks);
                     (checks.list().unwrap_or(one), Some(shared))
@@ -56,6 +52,7 @@ impl Scenario {
     }
 
     fn read(node: &Node, shared: Option<&Fields<'_>>) -> Result<Self> {
+        check_version(node)?;
         let fields = node.fields(&[SHARED, OWN, PARTS, expectation::FIELDS].concat())?;
         let rules = read_rules(node, &fields, shared)?;
         let words = Vocabulary::new(rules);
@@ -125,6 +122,12 @@ impl Scenario {
         let Self { line, name, cites, rules, .. } = self;
         Some(Verdict { file: file.into(), line, name, cites, rules, failures })
     }
+}
+
+/// This comes first, because the fields of a later version are not at fault.
+fn check_version(node: &Node) -> Result<()> {
+    let Some(version) = node.entry("version") else { return Ok(()) };
+    text::check_version("the file", version.number()?, VERSION).map_err(|why| version.fault(why))
 }
 
 /// A check's own game and house rules prevail over the file's.

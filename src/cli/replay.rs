@@ -164,7 +164,7 @@ impl Replay {
                 format!("{picture}\n\n1 valid game of {}", counted(valid.actions.total, "action"))
             }
             (_, 0) => format!("{}\n{valid}", counted(valid.games, "valid game")),
-            _ if self.keep_going => {
+            _ if self.keep_going || valid.games == 0 => {
                 format!("{}, {invalid} invalid", counted(valid.games, "valid game"))
             }
             _ => format!(
@@ -182,9 +182,10 @@ impl Replay {
     }
 
     fn read(&self, path: &Path, summary: &mut Summary, colour: bool) -> Result {
-        let file = path.display().to_string();
+        let is_stdin = path == Path::new("-");
+        let file = if is_stdin { "stdin".into() } else { path.display().to_string() };
         let unreadable = |error| Exit::usage(format_args!("{file}: {error}"));
-        let (input, len): (Box<dyn Read>, _) = if file == "-" {
+        let (input, len): (Box<dyn Read>, _) = if is_stdin {
             (Box::new(io::stdin()), 0)
         } else {
             let input = File::open(path).map_err(unreadable)?;

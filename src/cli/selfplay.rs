@@ -12,15 +12,16 @@ use super::setup::{self, Setup};
 use super::tally::Tally;
 use super::{interrupt, workers};
 use crate::record::Record;
-use crate::{Outcome, RuleValue, Rules, State, rng};
+use crate::search::{Agent, Limits};
+use crate::{Outcome, Playout, RuleValue, Rules, State, rng};
 
-/// The games that a thread plays between two reports.
+/// The random games that a thread plays between two reports.
 const GAMES_A_TASK: u64 = 32;
 
 /// Where a game is left unfinished if no turn limit ends it.
 const ENDLESS_ACTIONS: u64 = 100_000;
 
-/// Play random games on all cores, and say how they ended
+/// Play games on all cores, and say how they ended
 #[derive(Args)]
 pub(super) struct Selfplay {
     #[command(flatten)]
@@ -28,6 +29,9 @@ pub(super) struct Selfplay {
     /// The number of games
     #[arg(long, short = 'n', value_name = "N", default_value = "1000", value_parser = setup::count)]
     games: u64,
+    /// A computer player for both sides, such as mcts:simulations=100, in place of random play
+    #[arg(long, value_name = "SPEC")]
+    agent: Option<String>,
     /// One seed gives the same games on any number of threads
     #[arg(long, short, default_value_t = 0)]
     seed: u64,
@@ -68,18 +72,20 @@ struct Summary<'a> {
 impl Selfplay {
     pub fn run(self, out: &mut Output) -> Result {
         let (start, threads) = (self.setup.state()?, workers::count(self.threads)?);
+        self.agent.iter().try_for_each(|spec| Agent::new(spec, 0).map(drop))?;
         interrupt::watch();
         let mut file =
             self.out.as_ref().map(|path| output::records(path, self.force)).transpose()?;
         let (mut tally, began) = (Tally::default(), Instant::now());
         let bar = output::progress(self.games, "games");
-        let play = |task: u64| -> Vec<Played> {
-            let indices = (task * GAMES_A_TASK..self.games).take(GAMES_A_TASK as usize);
-            let indices = indices.take_while(|_| !interrupt::requested());
-            indices.map(|index| self.play(&start, index)).collect()
+        let share = if self.agent.is_some() { 1 } else { GAMES_A_TASK };
+        let play = |task: u64| -> crate::Result<Vec<Played>> {
+            let indices = (task * share..self.games).take(share as usize);
+            let games = indices.map(|index| self.play(&start, index));
+            games.take_while(|_| !interrupt::requested()).collect()
         };
-        let result = workers::in_order(threads, self.games.div_ceil(GAMES_A_TASK), play, |games| {
-            for Played { outcome, actions, turns, record } in games {
+        let result = workers::in_order(threads, self.games.div_ceil(share), play, |games| {
+            for Played { outcome, actions, turns, record } in games? {
                 file.as_mut().zip(record).map_or(Ok(()), |(file, json)| file.write_json(json))?;
                 tally.add(outcome, actions, turns);
             }
@@ -109,22 +115,39 @@ impl Selfplay {
         result
     }
 
-    fn play(&self, start: &State, index: u64) -> Played {
+    fn play(&self, start: &State, index: u64) -> crate::Result<Played> {
         let endless = |rule| rule == ("turn_limit", RuleValue::Number(0));
         let limit =
             if start.rules().house_rules().any(endless) { ENDLESS_ACTIONS } else { u64::MAX };
         let (seed, limit) = (rng::hash([self.seed, index]), self.max_actions.unwrap_or(limit));
-        let (playout, record) = if self.out.is_some() {
-            let mut state = start.clone();
-            let playout = state.play_randomly(seed, limit);
+        if self.agent.is_none() && self.out.is_none() {
+            let Playout { outcome, actions, turns } = start.playout(seed, limit);
+            return Ok(Played { outcome, actions, turns, record: None });
+        }
+        let mut state = start.clone();
+        match &self.agent {
+            Some(spec) => play_with(Agent::new(spec, seed)?, &mut state, limit)?,
+            None => _ = state.play_randomly(seed, limit),
+        }
+        let record = self.out.is_some().then(|| {
             let mut record = Record::from(&state);
             record.tags.insert("seed".into(), self.seed.into());
             record.tags.insert("index".into(), index.into());
-            (playout, Some(record.to_json()))
-        } else {
-            (start.playout(seed, limit), None)
-        };
-        let turns = playout.turns - start.turns();
-        Played { outcome: playout.outcome, actions: playout.actions, turns, record }
+            record.tags.extend(self.agent.clone().map(|spec| ("agent".into(), spec.into())));
+            record.to_json()
+        });
+        let actions = (state.history().len() - start.history().len()) as u64;
+        Ok(Played { outcome: state.outcome(), actions, turns: state.turns(), record })
     }
+}
+
+fn play_with(mut agent: Agent, state: &mut State, max_actions: u64) -> crate::Result<()> {
+    for _ in 0..max_actions {
+        if state.outcome().is_some() || interrupt::requested() {
+            break;
+        }
+        let choice = agent.choose_until(state, Limits::default(), &mut interrupt::requested)?;
+        state.apply(choice.action)?;
+    }
+    Ok(())
 }

@@ -102,7 +102,9 @@ impl Record {
         let fields::Named::<Stored>(stored) = text::from_json(json).or_else(|error| {
             // The fields of a later version are not at fault.
             text::from_json(json).map_or(Ok(()), |Versioned { version }| check(version))?;
-            Err(error)
+            // Whoever reads a file knows the line better.
+            let message = error.to_string().replace(" at line 1 column ", " at column ");
+            Err(Error::new(error.kind(), message))
         })?;
         stored.version.map_or(Ok(()), check)?;
         Ok(Self {

@@ -9,7 +9,7 @@ use crate::cli::output::grouped;
 use crate::rng::Rng;
 use crate::{Explanation, GameKind, Player, Square, State, text};
 
-/// The actions of a position, legal or not, that are tried besides the legal ones.
+/// The near misses that are tried in a position.
 const PROBES: usize = 24;
 
 /// For each rule, the number of agreed positions in which it decided an action or the outcome.
@@ -51,15 +51,19 @@ impl Coverage {
 /// on a square close by.
 pub(super) fn verdicts(state: &State, rng: &mut Rng) -> impl Iterator<Item = Explanation> {
     let (pieces, size) = (state.pieces(), state.rules().size());
+    let own = pieces.iter().filter(|(_, piece)| piece.player == state.player()).map(|own| own.0);
+    let actors: BTreeSet<_> =
+        own.chain(state.legal_moves().iter().filter_map(|action| action.from)).collect();
+    let actors = Vec::from_iter(actors);
     let mut probe = |index| {
-        let from = rng.pick(&pieces).0;
+        let from = rng.pick(&actors);
         let reach = 1 + index % 3;
         let mut offset = || rng.below(2 * reach + 1) as i8 - reach as i8;
         let near: Option<Square> = size.shift(from, (offset(), offset()));
         state
             .explain((from, near.filter(|_| index % 2 == 0).unwrap_or_else(|| rng.pick(&pieces).0)))
     };
-    let has_actions = state.outcome().is_none() && !pieces.is_empty();
+    let has_actions = state.outcome().is_none() && !actors.is_empty();
     let probes: Vec<_> = (0..PROBES).filter(|_| has_actions).map(&mut probe).collect();
     state.legal_actions().iter().map(|&id| state.explain(id)).chain(probes).flatten()
 }

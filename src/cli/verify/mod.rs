@@ -141,7 +141,7 @@ impl Report {
         };
         self.result = "differs";
         self.problem = Some(Problem {
-            message: format!("the engine {}\n{}", finding.complaint(), finding.why),
+            message: format!("the engine {}", finding.complaint()),
             rule: Some(finding.rule),
             requests: requests.into_iter().chain(last).collect(),
             scenario: Some(scenario::write(finding)),

@@ -1,0 +1,53 @@
+//! The manual's examples. A block marked `file=NAME` is saved under that name, and each `$` line
+//! of a `console` block is run and must print what follows it, where `…` stands for anything.
+
+use crate::shell::{ROOT, Shell};
+
+fn matches(pattern: &str, text: &str) -> bool {
+    match pattern.split_once('…') {
+        None => pattern == text,
+        Some((first, rest)) => text.strip_prefix(first).is_some_and(|text| {
+            (0..=text.len()).any(|skip| text.get(skip..).is_some_and(|text| matches(rest, text)))
+        }),
+    }
+}
+
+fn run_page(name: &str) {
+    let (shell, mut ran) = (Shell::new(), 0);
+    let page = std::fs::read_to_string(format!("{ROOT}/docs/{name}.md")).unwrap();
+    for block in page.split("```").skip(1).step_by(2) {
+        let (info, body) = block.split_once('\n').unwrap();
+        if let Some((_, file)) = info.split_once("file=") {
+            shell.write(file, body);
+            continue;
+        }
+        assert_eq!(info, "console", "this block is never run: {body}");
+        for example in format!("\n{body}").split("\n$ ").skip(1) {
+            let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
+            let printed = shell.run(&format!("{{ {line}; }} 2>&1")).stdout;
+            assert!(matches(expected.trim_end(), printed.trim_end()), "$ {line}\n{printed}");
+            ran += 1;
+        }
+    }
+    assert!(ran > 0);
+}
+
+#[test]
+fn commands() {
+    run_page("commands");
+}
+
+#[test]
+fn checks() {
+    run_page("checks");
+}
+
+#[test]
+fn records() {
+    run_page("records");
+}
+
+#[test]
+fn verify() {
+    run_page("verify");
+}
