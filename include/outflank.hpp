@@ -1,5 +1,5 @@
-// Outflank for C++17: the rules of the board games Bayonet and Manevar. Header-only, over outflank.h.
-// SPDX-License-Identifier: MIT OR Apache-2.0
+// Outflank for C++17: the rules of the board games Bayonet and Manevar. Header-only, over
+// outflank.h. SPDX-License-Identifier: MIT OR Apache-2.0
 //
 // A call that input can make fail returns a Result, and then has changed nothing. Result::value()
 // throws the Error, or under -fno-exceptions prints it and aborts, so test a Result first there.
@@ -204,7 +204,8 @@ struct Span {
 
     Span() = default;
     Span(T *first, size_t count) : data(first), size(count) {}
-    template <class C, class = std::enable_if_t<std::is_convertible_v<decltype(std::data(std::declval<C &>())), T *>>>
+    template <class C, class = std::enable_if_t<
+                           std::is_convertible_v<decltype(std::data(std::declval<C &>())), T *>>>
     Span(C &&items) : data(std::data(items)), size(std::size(items)) {}
 };
 
@@ -281,7 +282,8 @@ inline int32_t raw(Player player) { return static_cast<int32_t>(player); }
 inline Square convert(outflank_square square) { return {square.file, square.rank}; }
 
 inline Piece convert(const outflank_piece &piece) {
-    return {convert(piece.square), static_cast<Player>(piece.player), static_cast<char>(piece.letter), piece.name};
+    return {convert(piece.square), static_cast<Player>(piece.player),
+            static_cast<char>(piece.letter), piece.name};
 }
 
 inline Action convert(const outflank_action &given) {
@@ -340,7 +342,8 @@ class Value : public Owner<Handle, Free> {
 public:
     using Owner<Handle, Free>::Owner;
 
-    Value(const Value &other) : Owner<Handle, Free>(other.handle() ? get<Handle *>(Copy, other.handle()) : nullptr) {}
+    Value(const Value &other)
+        : Owner<Handle, Free>(other.handle() ? get<Handle *>(Copy, other.handle()) : nullptr) {}
     Value(Value &&) noexcept = default;
     Value &operator=(const Value &other) { return *this = Value(other); }
     Value &operator=(Value &&) noexcept = default;
@@ -363,7 +366,9 @@ inline std::string_view version() { return outflank_version(); }
 /// Every game with its house rules, planes and pieces, as JSON.
 inline std::string games_json() { return detail::text(outflank_games_json); }
 /// The rule book's name, such as "leader_captured".
-inline std::string name(Reason reason) { return detail::text(outflank_reason_name, static_cast<int32_t>(reason)); }
+inline std::string name(Reason reason) {
+    return detail::text(outflank_reason_name, static_cast<int32_t>(reason));
+}
 /// The tags of a record, as a JSON object.
 inline Result<std::string> record_tags(std::string_view record) {
     return detail::fill<std::string>(outflank_record_tags, record.data(), record.size());
@@ -378,7 +383,8 @@ public:
 
     /// From "bayonet" or "manevar", and a JSON object such as {"mate": "off"}.
     static Result<Rules> create(std::string_view game, std::string_view house_rules = {}) {
-        return detail::make<Rules>(outflank_rules_new, game.data(), game.size(), house_rules.data(), house_rules.size());
+        return detail::make<Rules>(outflank_rules_new, game.data(), game.size(), house_rules.data(),
+                                   house_rules.size());
     }
 
     Shape shape() const {
@@ -405,9 +411,11 @@ public:
     using Value::Value;
 
     /// A game at its start.
-    explicit State(const Rules &rules) : Value(detail::get<Raw *>(outflank_state_new, rules.handle())) {}
+    explicit State(const Rules &rules)
+        : Value(detail::get<Raw *>(outflank_state_new, rules.handle())) {}
     static Result<State> from_position(const Rules &rules, std::string_view position) {
-        return detail::make<State>(outflank_state_from_position, rules.handle(), position.data(), position.size());
+        return detail::make<State>(outflank_state_from_position, rules.handle(), position.data(),
+                                   position.size());
     }
     static Result<State> from_json(std::string_view json) {
         return detail::make<State>(outflank_state_from_json, json.data(), json.size());
@@ -417,39 +425,52 @@ public:
     }
 
     Rules rules() const { return detail::make<Rules>(outflank_state_rules, handle()).value(); }
-    State mirrored() const { return detail::make<State>(outflank_state_mirrored, handle()).value(); }
+    State mirrored() const {
+        return detail::make<State>(outflank_state_mirrored, handle()).value();
+    }
     std::string position() const { return detail::text(outflank_state_position, handle()); }
-    std::string start_position() const { return detail::text(outflank_state_start_position, handle()); }
-    Player player() const { return static_cast<Player>(detail::get<int32_t>(outflank_state_player, handle())); }
+    std::string start_position() const {
+        return detail::text(outflank_state_start_position, handle());
+    }
+    Player player() const {
+        return static_cast<Player>(detail::get<int32_t>(outflank_state_player, handle()));
+    }
     uint32_t turns() const { return detail::get<uint32_t>(outflank_state_turns, handle()); }
     uint64_t key() const { return detail::get<uint64_t>(outflank_state_key, handle()); }
     std::optional<Outcome> outcome() const {
         return detail::convert(detail::get<outflank_outcome>(outflank_state_outcome, handle()));
     }
 
-    std::vector<uint16_t> legal_actions() const { return detail::numbers<uint16_t>(outflank_state_legal_actions, handle()); }
+    std::vector<uint16_t> legal_actions() const {
+        return detail::numbers<uint16_t>(outflank_state_legal_actions, handle());
+    }
     /// Writes the ids without allocating, and returns how many there are.
     Result<size_t> legal_actions(Span<uint16_t> ids) const {
         size_t len = 0;
-        if (outflank_status status = outflank_state_legal_actions(handle(), ids.data, ids.size, &len)) {
+        if (outflank_status status =
+                outflank_state_legal_actions(handle(), ids.data, ids.size, &len)) {
             return detail::last_error(status);
         }
         return len;
     }
     std::vector<Action> legal_moves() const { return actions(outflank_state_legal_moves); }
-    std::vector<uint16_t> history() const { return detail::numbers<uint16_t>(outflank_state_history, handle()); }
+    std::vector<uint16_t> history() const {
+        return detail::numbers<uint16_t>(outflank_state_history, handle());
+    }
     std::vector<Action> history_moves() const { return actions(outflank_state_history_moves); }
     std::vector<Action> last_turn() const { return actions(outflank_state_last_turn); }
     /// The fields of an id, whether or not it is legal.
     Result<Action> action(int32_t id) const {
         outflank_action fields;
-        if (outflank_status status = outflank_state_action(handle(), id, &fields)) return detail::last_error(status);
+        if (outflank_status status = outflank_state_action(handle(), id, &fields))
+            return detail::last_error(status);
         return detail::convert(fields);
     }
     /// The id of a legal action.
     Result<int32_t> action_id(std::string_view text) const {
         int32_t id = 0;
-        if (outflank_status status = outflank_state_action_id(handle(), text.data(), text.size(), &id)) {
+        if (outflank_status status =
+                outflank_state_action_id(handle(), text.data(), text.size(), &id)) {
             return detail::last_error(status);
         }
         return id;
@@ -460,14 +481,17 @@ public:
     }
 
     Result<> apply(int32_t id) { return outflank_state_apply(handle(), id); }
-    Result<> apply(std::string_view text) { return outflank_state_apply_text(handle(), text.data(), text.size()); }
+    Result<> apply(std::string_view text) {
+        return outflank_state_apply_text(handle(), text.data(), text.size());
+    }
     Result<> apply(Square from, Square to) {
         return outflank_state_apply_squares(handle(), detail::raw(from), detail::raw(to));
     }
     /// Takes back the last action, and returns its id.
     Result<int32_t> undo() {
         int32_t id = 0;
-        if (outflank_status status = outflank_state_undo(handle(), &id)) return detail::last_error(status);
+        if (outflank_status status = outflank_state_undo(handle(), &id))
+            return detail::last_error(status);
         return id;
     }
     /// Plays random actions, to the end or for max_actions, and returns how many.
@@ -486,7 +510,8 @@ public:
     std::optional<OutcomeExplanation> explain_outcome() const {
         auto why = detail::sized<outflank_outcome_explanation>();
         detail::must(outflank_state_explain_outcome(handle(), &why));
-        if (auto end = detail::convert(why.outcome)) return OutcomeExplanation{*end, why.rule, why.message};
+        if (auto end = detail::convert(why.outcome))
+            return OutcomeExplanation{*end, why.rule, why.message};
         return std::nullopt;
     }
 
@@ -499,46 +524,65 @@ public:
         if (piece.player == OUTFLANK_NONE) return std::nullopt;
         return detail::convert(piece);
     }
-    std::vector<Piece> pieces() const { return detail::list<outflank_piece>(outflank_state_pieces, handle()).value(); }
-    /// Where the piece on a square can legally act now; nowhere from an empty square or off the board.
+    std::vector<Piece> pieces() const {
+        return detail::list<outflank_piece>(outflank_state_pieces, handle()).value();
+    }
+    /// Where the piece on a square can legally act now; nowhere from an empty square or off the
+    /// board.
     std::vector<Square> targets(Square from) const {
-        return piece_at(from) ? squares(outflank_state_targets, detail::raw(from)) : std::vector<Square>{};
+        return piece_at(from) ? squares(outflank_state_targets, detail::raw(from))
+                              : std::vector<Square>{};
     }
     std::vector<Square> engaged() const { return squares(outflank_state_engaged); }
-    std::vector<Square> covered(Player by) const { return squares(outflank_state_covered, detail::raw(by)); }
-    std::vector<Square> threats(Player to) const { return squares(outflank_state_threats, detail::raw(to)); }
+    std::vector<Square> covered(Player by) const {
+        return squares(outflank_state_covered, detail::raw(by));
+    }
+    std::vector<Square> threats(Player to) const {
+        return squares(outflank_state_threats, detail::raw(to));
+    }
     std::optional<int32_t> clock(Player of) const {
         auto left = detail::get<int32_t>(outflank_state_clock, handle(), detail::raw(of));
         return left == OUTFLANK_NONE ? std::nullopt : std::optional(left);
     }
-    std::vector<int32_t> wires() const { return detail::numbers<int32_t>(outflank_state_wires, handle()); }
+    std::vector<int32_t> wires() const {
+        return detail::numbers<int32_t>(outflank_state_wires, handle());
+    }
 
     /// The observation of the side to act: bytes, channels first.
     std::vector<uint8_t> observation() const {
-        return detail::numbers<uint8_t>(outflank_state_observation, handle(), detail::raw(player()), 0u);
+        return detail::numbers<uint8_t>(outflank_state_observation, handle(), detail::raw(player()),
+                                        0u);
     }
     Result<> write_observation(Player viewer, Observations out) const {
-        return outflank_state_observation(handle(), detail::raw(viewer), out.format, out.data, out.size, nullptr);
+        return outflank_state_observation(handle(), detail::raw(viewer), out.format, out.data,
+                                          out.size, nullptr);
     }
-    std::vector<int8_t> action_mask() const { return detail::numbers<int8_t>(outflank_state_action_mask, handle()); }
+    std::vector<int8_t> action_mask() const {
+        return detail::numbers<int8_t>(outflank_state_action_mask, handle());
+    }
     Result<> write_action_mask(Span<int8_t> out) const {
         return outflank_state_action_mask(handle(), out.data, out.size, nullptr);
     }
     Result<uint64_t> perft(uint32_t depth) const {
         uint64_t nodes = 0;
-        if (outflank_status status = outflank_state_perft(handle(), depth, &nodes)) return detail::last_error(status);
+        if (outflank_status status = outflank_state_perft(handle(), depth, &nodes))
+            return detail::last_error(status);
         return nodes;
     }
 
     std::string to_json() const { return detail::text(outflank_state_to_json, handle()); }
     /// One line of JSON. tags is a JSON object.
     Result<std::string> to_record(std::string_view tags = {}) const {
-        return detail::fill<std::string>(outflank_state_to_record, handle(), tags.data(), tags.size());
+        return detail::fill<std::string>(outflank_state_to_record, handle(), tags.data(),
+                                         tags.size());
     }
-    std::string to_text(bool colour = false) const { return detail::text(outflank_state_to_text, handle(), colour); }
+    std::string to_text(bool colour = false) const {
+        return detail::text(outflank_state_to_text, handle(), colour);
+    }
     std::string to_svg() const { return detail::text(outflank_state_to_svg, handle()); }
     Result<std::string> to_html(std::string_view title = {}) const {
-        return detail::fill<std::string>(outflank_state_to_html, handle(), title.data(), title.size());
+        return detail::fill<std::string>(outflank_state_to_html, handle(), title.data(),
+                                         title.size());
     }
 
     friend bool operator==(const State &a, const State &b) {
@@ -560,9 +604,11 @@ private:
     template <class Function, class... Args>
     Result<Explanation> explained(Function function, Args... args) const {
         auto why = detail::sized<outflank_explanation>();
-        if (outflank_status status = function(handle(), args..., &why)) return detail::last_error(status);
-        Explanation answer{{}, why.legal != 0, why.rule, why.message, {},
-                           why.owes_sacrifice != 0, why.ends_turn != 0, detail::convert(why.outcome)};
+        if (outflank_status status = function(handle(), args..., &why))
+            return detail::last_error(status);
+        Explanation answer{
+            {}, why.legal != 0,          why.rule,           why.message,
+            {}, why.owes_sacrifice != 0, why.ends_turn != 0, detail::convert(why.outcome)};
         if (why.action.kind != OUTFLANK_NONE) answer.action = detail::convert(why.action);
         if (answer.legal) answer.removed = removed(why.action.id).value();
         return answer;
@@ -571,9 +617,15 @@ private:
 
 // Batches -----------------------------------------------------------------------------------------
 
-enum class Start : int32_t { usual = OUTFLANK_START_USUAL, random_placement = OUTFLANK_START_RANDOM_PLACEMENT };
+enum class Start : int32_t {
+    usual = OUTFLANK_START_USUAL,
+    random_placement = OUTFLANK_START_RANDOM_PLACEMENT
+};
 
-enum class OnIllegal : int32_t { raise = OUTFLANK_ON_ILLEGAL_RAISE, forfeit = OUTFLANK_ON_ILLEGAL_FORFEIT };
+enum class OnIllegal : int32_t {
+    raise = OUTFLANK_ON_ILLEGAL_RAISE,
+    forfeit = OUTFLANK_ON_ILLEGAL_FORFEIT
+};
 
 enum class Seat : int32_t {
     both = OUTFLANK_SEAT_BOTH,
@@ -607,15 +659,12 @@ struct Outputs {
 namespace detail {
 
 inline outflank_outputs raw(const Outputs &out) {
-    return {sizeof(outflank_outputs), out.observation.format,
-            out.observation.data,     out.observation.size,
-            out.action_mask.data,     out.action_mask.size,
-            out.legal_actions.data,   out.legal_actions.size,
-            out.legal_counts.data,    out.legal_counts.size,
-            out.player.data,          out.player.size,
-            out.rewards.data,         out.rewards.size,
-            out.terminated.data,      out.terminated.size,
-            out.truncated.data,       out.truncated.size,
+    return {sizeof(outflank_outputs), out.observation.format, out.observation.data,
+            out.observation.size,     out.action_mask.data,   out.action_mask.size,
+            out.legal_actions.data,   out.legal_actions.size, out.legal_counts.data,
+            out.legal_counts.size,    out.player.data,        out.player.size,
+            out.rewards.data,         out.rewards.size,       out.terminated.data,
+            out.terminated.size,      out.truncated.data,     out.truncated.size,
             out.reason.data,          out.reason.size};
 }
 
@@ -626,7 +675,8 @@ class Batch : public detail::Value<outflank_batch, outflank_batch_free, outflank
 public:
     using Value::Value;
 
-    static Result<Batch> create(const Rules &rules, size_t num_games, const BatchOptions &options = {}) {
+    static Result<Batch> create(const Rules &rules, size_t num_games,
+                                const BatchOptions &options = {}) {
         std::string lines;
         for (const std::string &position : options.positions) lines += position + '\n';
         auto raw = detail::sized<outflank_batch_options>();
@@ -659,7 +709,8 @@ public:
         return outflank_batch_step(handle(), actions.data, nullptr, actions.size, &raw);
     }
     /// step() in the games whose entry of active is not 0.
-    Result<> step_some(Span<const int32_t> actions, Span<const uint8_t> active, const Outputs &outputs = {}) {
+    Result<> step_some(Span<const int32_t> actions, Span<const uint8_t> active,
+                       const Outputs &outputs = {}) {
         auto raw = detail::raw(outputs);
         // C takes one length for both, so pass on whichever is wrong.
         size_t len = actions.size == num_games() ? active.size : actions.size;
@@ -672,17 +723,25 @@ public:
     Result<> sample_actions(Span<int32_t> actions) {
         return outflank_batch_sample_actions(handle(), actions.data, actions.size);
     }
-    Result<> sample_logits(Span<const float> logits, float temperature, Span<int32_t> actions, Span<float> log_probs) {
+    Result<> sample_logits(Span<const float> logits, float temperature, Span<int32_t> actions,
+                           Span<float> log_probs) {
         size_t capacity = actions.size < log_probs.size ? actions.size : log_probs.size;
-        return outflank_batch_sample_logits(handle(), logits.data, logits.size, temperature, actions.data, log_probs.data, capacity);
+        return outflank_batch_sample_logits(handle(), logits.data, logits.size, temperature,
+                                            actions.data, log_probs.data, capacity);
     }
 
     Result<std::vector<uint16_t>> legal_actions(size_t index) const {
         return detail::fill<std::vector<uint16_t>>(outflank_batch_legal_actions, handle(), index);
     }
-    Result<State> state(size_t index) const { return detail::make<State>(outflank_batch_state, handle(), index); }
-    std::vector<Ending> endings() const { return detail::list<outflank_ending>(outflank_batch_endings, handle()).value(); }
-    Result<State> final_state(size_t index) const { return detail::make<State>(outflank_batch_final_state, handle(), index); }
+    Result<State> state(size_t index) const {
+        return detail::make<State>(outflank_batch_state, handle(), index);
+    }
+    std::vector<Ending> endings() const {
+        return detail::list<outflank_ending>(outflank_batch_endings, handle()).value();
+    }
+    Result<State> final_state(size_t index) const {
+        return detail::make<State>(outflank_batch_final_state, handle(), index);
+    }
     Result<> final_observations(Observations out) const {
         return outflank_batch_final_observations(handle(), out.format, out.data, out.size, nullptr);
     }
@@ -735,7 +794,9 @@ public:
 
     std::string spec() const { return detail::text(outflank_agent_spec, handle()); }
     /// Take it before choose() starts.
-    Stopper stopper() const { return detail::make<Stopper>(outflank_agent_stopper, handle()).value(); }
+    Stopper stopper() const {
+        return detail::make<Stopper>(outflank_agent_stopper, handle()).value();
+    }
     /// Fails if the game is over.
     Result<Choice> choose(const State &state, const Limits &limits = {}) {
         auto raw = detail::sized<outflank_limits>();
@@ -744,7 +805,8 @@ public:
         // Time that has already run out is the least there is, not the most.
         raw.millis = limits.time.count() < 0 ? 1 : static_cast<uint64_t>(limits.time.count());
         auto choice = detail::sized<outflank_choice>();
-        if (outflank_status status = outflank_agent_choose(handle(), state.handle(), &raw, &choice)) {
+        if (outflank_status status =
+                outflank_agent_choose(handle(), state.handle(), &raw, &choice)) {
             return detail::last_error(status);
         }
         return Choice{choice.action, choice.value, choice.nodes, choice.depth, choice.stopped != 0};
@@ -770,19 +832,27 @@ public:
     using Owner::Owner;
 
     /// options is a JSON object such as {"algorithm": "puct", "simulations": 200}.
-    static Result<TreeSearch> create(const Rules &rules, size_t num_trees, std::string_view options = {}) {
-        return detail::make<TreeSearch>(outflank_tree_search_new, rules.handle(), num_trees, options.data(), options.size());
+    static Result<TreeSearch> create(const Rules &rules, size_t num_trees,
+                                     std::string_view options = {}) {
+        return detail::make<TreeSearch>(outflank_tree_search_new, rules.handle(), num_trees,
+                                        options.data(), options.size());
     }
 
     std::string options() const { return detail::text(outflank_tree_search_options, handle()); }
-    uint64_t memory_bound() const { return detail::get<uint64_t>(outflank_tree_search_memory_bound, handle()); }
-    size_t num_roots() const { return detail::get<size_t>(outflank_tree_search_num_roots, handle()); }
+    uint64_t memory_bound() const {
+        return detail::get<uint64_t>(outflank_tree_search_memory_bound, handle());
+    }
+    size_t num_roots() const {
+        return detail::get<size_t>(outflank_tree_search_num_roots, handle());
+    }
     size_t pending() const { return detail::get<size_t>(outflank_tree_search_pending, handle()); }
 
     void reset(std::optional<uint64_t> seed = {}) {
         detail::must(outflank_tree_search_reset(handle(), seed ? &*seed : nullptr));
     }
-    Result<> begin(const Batch &batch) { return outflank_tree_search_begin(handle(), batch.handle()); }
+    Result<> begin(const Batch &batch) {
+        return outflank_tree_search_begin(handle(), batch.handle());
+    }
     Result<> begin(const State &state) { return begin(Span<const State>(&state, 1)); }
     Result<> begin(Span<const State> states) {
         std::vector<const outflank_state *> handles;
@@ -794,17 +864,25 @@ public:
         return outflank_tree_search_leaves(handle(), &raw);
     }
     /// Takes exactly pending() rows of logits and values.
-    Result<> submit(Span<const float> logits, Span<const float> values, Logits layout = Logits::dense) {
-        return outflank_tree_search_submit(handle(), static_cast<int32_t>(layout), logits.data, logits.size, values.data, values.size);
+    Result<> submit(Span<const float> logits, Span<const float> values,
+                    Logits layout = Logits::dense) {
+        return outflank_tree_search_submit(handle(), static_cast<int32_t>(layout), logits.data,
+                                           logits.size, values.data, values.size);
     }
     Result<> results(const TreeResults &out) {
         outflank_tree_results raw{sizeof(outflank_tree_results),
-                                  out.actions.data,       out.actions.size,
-                                  out.values.data,        out.values.size,
-                                  out.policy.data,        out.policy.size,
-                                  out.legal_actions.data, out.legal_actions.size,
-                                  out.legal_policy.data,  out.legal_policy.size,
-                                  out.legal_visits.data,  out.legal_visits.size};
+                                  out.actions.data,
+                                  out.actions.size,
+                                  out.values.data,
+                                  out.values.size,
+                                  out.policy.data,
+                                  out.policy.size,
+                                  out.legal_actions.data,
+                                  out.legal_actions.size,
+                                  out.legal_policy.data,
+                                  out.legal_policy.size,
+                                  out.legal_visits.data,
+                                  out.legal_visits.size};
         return outflank_tree_search_results(handle(), &raw);
     }
 };
@@ -815,7 +893,9 @@ namespace std {
 
 template <>
 struct hash<outflank::State> {
-    size_t operator()(const outflank::State &state) const { return static_cast<size_t>(state.key()); }
+    size_t operator()(const outflank::State &state) const {
+        return static_cast<size_t>(state.key());
+    }
 };
 
 }  // namespace std

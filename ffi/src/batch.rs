@@ -7,13 +7,12 @@ use outflank::batch::{Batch, Ending, OnIllegal, Options, Seat, Start};
 use crate::arrays::{Arrays, write_observations};
 use crate::outputs::{borrow_outputs, outflank_outputs};
 use crate::pointers::{
-    Growing, exclusive, free, handle, optional, optional_text, out, output, read_growing, shared,
-    text,
+    Growing, exclusive, handle, optional, optional_text, out, output, read_growing, shared, text,
 };
 use crate::rules::outflank_rules;
 use crate::state::outflank_state;
 use crate::status::{OUTFLANK_INVALID_ARGUMENT, Result, fail, guard, outflank_status};
-use crate::threads::with_threads;
+use crate::threads::{free_with_threads, with_threads};
 use crate::values::{choice, outflank_outcome};
 
 /// Games start at the usual start, or at the given positions.
@@ -166,7 +165,7 @@ pub unsafe extern "C" fn outflank_batch_copy(
 /// On Windows, do not call it from DllMain or from the destructor of a DLL's static object.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_batch_free(batch: *mut outflank_batch) {
-    unsafe { free(batch) }
+    unsafe { free_with_threads(batch, |batch| batch.threads() > 1) }
 }
 
 /// Makes a copy of the batch's rules.

@@ -9,15 +9,14 @@ use crate::arrays::{Arrays, borrow};
 use crate::batch::outflank_batch;
 use crate::outputs::{borrow_outputs, outflank_outputs};
 use crate::pointers::{
-    Growing, exclusive, free, handle, null, optional, optional_text, out, output, read_growing,
-    shared,
+    Growing, exclusive, handle, null, optional, optional_text, out, output, read_growing, shared,
 };
 use crate::rules::outflank_rules;
 use crate::state::outflank_state;
 use crate::status::{
     OUTFLANK_INVALID_ARGUMENT, OUTFLANK_LIMIT, Result, fail, guard, outflank_status,
 };
-use crate::threads::with_threads;
+use crate::threads::{free_with_threads, with_threads};
 use crate::values::choice;
 
 /// Logits in rows of num_actions, by id. Those of illegal actions are not read.
@@ -101,7 +100,7 @@ pub unsafe extern "C" fn outflank_tree_search_new(
 /// Releases a search, as outflank_batch_free() does a batch. NULL is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_tree_search_free(search: *mut outflank_tree_search) {
-    unsafe { free(search) }
+    unsafe { free_with_threads(search, |search| search.options().threads != 1) }
 }
 
 /// The value of every option, as a JSON object.

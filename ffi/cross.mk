@@ -1,0 +1,69 @@
+# The C library for other platforms, built and tested from Linux. These are not part of `make test`.
+# They need micromamba, for a Rust toolchain that has the other targets' standard libraries.
+
+.PHONY: cross cross-aarch64 cross-windows cross-macos
+cross: cross-aarch64 cross-windows cross-macos
+
+CROSS := $(abspath build/cross)
+CROSS_RUST := 1.94
+CROSS_PROFILE ?= dev
+CROSS_PATH := PATH="$(CROSS)/toolchain/bin:$(BIN):$$PATH"
+
+$(CROSS)/toolchain/bin/rustc:
+	micromamba create --quiet --yes --prefix $(CROSS)/toolchain --channel conda-forge \
+		$(addsuffix =$(CROSS_RUST),rust rust-src rust-std-aarch64-unknown-linux-gnu \
+		rust-std-aarch64-apple-darwin rust-std-x86_64-apple-darwin)
+	touch $@
+
+# $(call cross_install,RUST TARGET,CMAKE OPTIONS) installs into $(CROSS)/TARGET/prefix.
+define cross_install
+	$(CROSS_PATH) cmake -S . -B $(CROSS)/$1/library $2 -DOUTFLANK_CARGO_TARGET=$1 \
+		-DOUTFLANK_CARGO_PROFILE=$(CROSS_PROFILE) -DOUTFLANK_CARGO_TARGET_DIR=$(CROSS)/cargo
+	$(CROSS_PATH) cmake --build $(CROSS)/$1/library
+	cmake --install $(CROSS)/$1/library --prefix $(CROSS)/$1/prefix
+endef
+
+# $(call cross_test,RUST TARGET,CMAKE OPTIONS,EMULATOR) runs the C tests on that installation.
+define cross_test
+	cmake -S ffi/tests -B $(CROSS)/$1/tests $2 -DCMAKE_CROSSCOMPILING_EMULATOR='$3' \
+		-DCMAKE_PREFIX_PATH=$(CROSS)/$1/prefix
+	cmake --build $(CROSS)/$1/tests
+	cd $(CROSS)/$1/tests && ctest --output-on-failure
+endef
+
+AARCH64 := -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc
+cross-aarch64: export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER := aarch64-linux-gnu-gcc
+cross-aarch64: $(CROSS)/toolchain/bin/rustc need-cmake
+	scripts/need aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+	scripts/need qemu-aarch64 qemu-user
+	$(call cross_install,aarch64-unknown-linux-gnu,$(AARCH64))
+	$(call cross_test,aarch64-unknown-linux-gnu,$(AARCH64),qemu-aarch64;-L;/usr/aarch64-linux-gnu)
+
+# conda-forge has no standard library for mingw-w64, so cargo builds it, and rustc its start-up files.
+MINGW := -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc
+RUSTLIB := $(CROSS)/toolchain/lib/rustlib
+MINGW_STARTUP := $(patsubst %,$(RUSTLIB)/x86_64-pc-windows-gnu/lib/%.o,rsbegin rsend)
+
+$(MINGW_STARTUP): $(CROSS)/toolchain/bin/rustc
+	mkdir -p $(@D)
+	$< --target x86_64-pc-windows-gnu --emit obj -o $@ $(RUSTLIB)/src/rust/library/rtstartup/$(@F:.o=.rs)
+
+cross-windows: export RUSTC_BOOTSTRAP := 1
+cross-windows: export CARGO_UNSTABLE_BUILD_STD := std,panic_unwind
+cross-windows: export WINEPREFIX := $(CROSS)/wine
+cross-windows: export WINEPATH := $(CROSS)/x86_64-pc-windows-gnu/prefix/bin
+cross-windows: export WINEDEBUG := -all
+cross-windows: $(MINGW_STARTUP) need-cmake
+	scripts/need x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64
+	scripts/need wine wine wine64
+	$(call cross_install,x86_64-pc-windows-gnu,$(MINGW))
+	$(call cross_test,x86_64-pc-windows-gnu,$(MINGW),wine)
+
+# Nothing on Linux runs a program for macOS, so the C example is only linked.
+MACOS := -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_C_COMPILER_WORKS=1 -DOUTFLANK_CARGO_COMMAND=zigbuild
+cross-macos: cross-macos-aarch64 cross-macos-x86_64
+cross-macos-%: $(CROSS)/toolchain/bin/rustc $(BIN)/uv need-cmake
+	$(PIP_INSTALL) cargo-zigbuild ziglang
+	$(call cross_install,$*-apple-darwin,$(MACOS))
+	cd $(CROSS)/$*-apple-darwin && $(BIN)/python -m ziglang cc -target $*-macos -o playout \
+		$(CURDIR)/examples/c/playout.c -Iprefix/include -Lprefix/lib -loutflank

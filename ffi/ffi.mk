@@ -1,0 +1,68 @@
+# The C library: its header, installation, tests and archives.
+
+TESTS += check-header test-c
+.PHONY: header abi-baseline install dist dist-c dist-wheel need-cmake
+
+PREFIX ?= /usr/local
+LIBDIR ?= lib
+PROFILE ?= release
+C_BUILD := $(abspath build/c)
+CARGO_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
+
+need-cmake:
+	@scripts/need cmake cmake
+
+# $(call c_install,PROFILE,PREFIX)
+define c_install
+	cmake -S . -B $(C_BUILD)/$1 -DCMAKE_INSTALL_LIBDIR:PATH=$(LIBDIR) \
+		-DOUTFLANK_CARGO_PROFILE=$1 -DOUTFLANK_CARGO_TARGET_DIR="$(CARGO_DIR)"
+	cmake --build $(C_BUILD)/$1
+	cmake --install $(C_BUILD)/$1 --prefix "$2"
+endef
+
+# A shell leaves the tilde in `make install PREFIX=~/...` unless it is bash.
+install: need-cmake
+	$(call c_install,$(PROFILE),$(patsubst ~/%,$(HOME)/%,$(PREFIX)))
+
+CBINDGEN_VERSION := 0.29.4
+CBINDGEN ?= build/tools/bin/cbindgen
+
+build/tools/bin/cbindgen:
+	cargo install --quiet --locked --debug --root build/tools cbindgen@$(CBINDGEN_VERSION)
+
+header: $(CBINDGEN)
+	$(CBINDGEN) --quiet ffi --output include/outflank.h
+
+check-header: $(CBINDGEN)
+	$(CBINDGEN) --quiet ffi | diff -u include/outflank.h - \
+		|| { echo 'error: include/outflank.h is stale; run `make header`' >&2; exit 1; }
+
+# Freezes what has been added since the last release.
+abi-baseline:
+	scripts/need abidw abigail-tools
+	$(PYTHON) ffi/tests/abi.py
+
+test-c: need-cmake $(BIN)/uv
+	scripts/need pkg-config pkg-config
+	scripts/need valgrind valgrind
+	scripts/need abidiff abigail-tools
+	$(PIP_INSTALL) pytest
+	$(call c_install,dev,$(C_BUILD)/prefix)
+	cmake -S ffi/tests -B $(C_BUILD)/tests -DCMAKE_PREFIX_PATH=$(C_BUILD)/prefix -DVALGRIND=ON
+	cmake --build $(C_BUILD)/tests --parallel 2
+	cd $(C_BUILD)/tests && ctest --parallel 2 --output-on-failure
+	$(BIN)/pytest -q ffi/tests
+
+VERSION = $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+C_ARCHIVE = outflank-c-$(VERSION)-$(shell rustc --print host-tuple)
+
+dist: dist-c dist-wheel dist-unity
+
+dist-c: need-cmake
+	rm -rf $(C_BUILD)/$(C_ARCHIVE)
+	$(call c_install,release,$(C_BUILD)/$(C_ARCHIVE))
+	mkdir -p dist
+	tar -C $(C_BUILD) -czf dist/$(C_ARCHIVE).tar.gz $(C_ARCHIVE)
+
+dist-wheel: $(VENV)/group-build
+	$(BIN)/maturin build --release --locked --out dist
