@@ -1,0 +1,140 @@
+#nullable enable
+using System;
+using System.Threading;
+using System.Threading.Tasks;
+using Outflank.Native;
+using static Outflank.Native.NativeMethods;
+
+namespace Outflank
+{
+    /// <summary>A computer player of any game. It makes one choice at a time; others wait for it.</summary>
+    public sealed class Agent : IDisposable
+    {
+        private readonly Handle<outflank_agent> handle;
+        private readonly Handle<outflank_stopper> stopper;
+        // Never disposed: it has no timer or wait handle, and other threads may still read its token.
+        private readonly CancellationTokenSource disposal = new CancellationTokenSource();
+
+        /// <param name="spec">
+        /// "random", "greedy", "mcts" or "alphabeta", with options after a colon, as in
+        /// "mcts:simulations=200", "alphabeta:level=3" or "alphabeta:millis=100".
+        /// </param>
+        /// <param name="seed">Without a time limit, the choices follow from it alone, on every platform.</param>
+        /// <exception cref="OutflankException">The name or an option is unknown, or a value is out of range.</exception>
+        public unsafe Agent(string spec, ulong seed = 0) : this(Create(spec, seed)) { }
+
+        private unsafe Agent(outflank_agent* native)
+        {
+            handle = new Handle<outflank_agent>(native, nameof(Agent), a => outflank_agent_free(a));
+            var made = handle.Get(IntPtr.Zero, (a, v) => outflank_agent_stopper(a, (outflank_stopper**)v));
+            stopper = new Handle<outflank_stopper>((outflank_stopper*)made, nameof(Agent), s => outflank_stopper_free(s));
+            Spec = handle.Text((a, _, b, c, n) => outflank_agent_spec(a, b, c, n), 0);
+        }
+
+        /// <summary>The spec that it was made from.</summary>
+        public string Spec { get; }
+
+        /// <summary>A copy that makes the same choices.</summary>
+        public unsafe Agent Copy() => new Agent((outflank_agent*)handle.Get(IntPtr.Zero, (a, v) => outflank_agent_copy(a, (outflank_agent**)v)));
+
+        /// <summary>Chooses an action for the side to act, on this thread, and does not play it.</summary>
+        /// <exception cref="OutflankException">The game is over.</exception>
+        /// <exception cref="OperationCanceledException">The token was cancelled, or the agent disposed, meanwhile.</exception>
+        public Choice Choose(State state, Limits limits = default, CancellationToken cancellationToken = default) =>
+            Think(Snapshot(state), limits, cancellationToken);
+
+        /// <summary>
+        /// <see cref="Choose"/> on a thread of its own. It works on a copy of the state, which the caller may
+        /// go on reading, changing or disposing. Disposing the agent cancels the task.
+        /// </summary>
+        public Task<Choice> ChooseAsync(State state, Limits limits = default, CancellationToken cancellationToken = default) =>
+            ThinkAsync(Snapshot(state), limits, cancellationToken);
+
+        /// <summary>
+        /// Makes the choice under way end at once, with the best action so far. If none is under way, the
+        /// next one does: a request is not lost to a thread that was slow to start.
+        /// </summary>
+        public unsafe void Stop()
+        {
+            using var lease = stopper.Use();
+            Errors.Check(outflank_stopper_stop(lease.Pointer));
+        }
+
+        /// <summary>Cancels every choice under way or waiting, and frees the native memory.</summary>
+        public void Dispose()
+        {
+            disposal.Cancel();
+            handle.Dispose();
+            stopper.Dispose();
+        }
+
+        /// <summary>Its <see cref="Spec"/>.</summary>
+        public override string ToString() => Spec;
+
+        private State Snapshot(State state)
+        {
+            handle.ThrowIfDisposed();
+            return Errors.NotNull(state, nameof(state)).Copy();
+        }
+
+        // Being async is what makes any OperationCanceledException a cancelled task, and not a faulted one.
+        private async Task<Choice> ThinkAsync(State snapshot, Limits limits, CancellationToken token)
+        {
+            var thinking = Task.Factory.StartNew(() => Think(snapshot, limits, token),
+                CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
+            return await thinking.ConfigureAwait(false);
+        }
+
+        /// <summary>Chooses, and disposes the snapshot.</summary>
+        private Choice Think(State snapshot, Limits limits, CancellationToken token)
+        {
+            using var owned = snapshot;
+            using var any = CancellationTokenSource.CreateLinkedTokenSource(token, disposal.Token, Domain.Ending);
+            try
+            {
+                var choice = Search(snapshot, limits, any.Token);
+                if (!any.IsCancellationRequested)
+                {
+                    return choice;
+                }
+            }
+            catch (Exception error) when (error is ObjectDisposedException or OperationCanceledException)
+            {
+                // The agent was disposed, or a token cancelled, while this choice waited for its turn.
+            }
+            throw new OperationCanceledException(token);
+        }
+
+        private unsafe Choice Search(State snapshot, Limits limits, CancellationToken token)
+        {
+            var bounds = new outflank_limits { size = (uint)sizeof(outflank_limits), depth = limits.Depth, nodes = limits.Nodes, millis = limits.Millis };
+            var choice = new outflank_choice { size = (uint)sizeof(outflank_choice) };
+            using var state = snapshot.Handle.Use();
+            using var agent = handle.Use(token);
+            try
+            {
+                // Only while this choice holds the agent, so that the token stops no other.
+                using var registration = token.Register(Stop);
+                Errors.Check(outflank_agent_choose(agent.Pointer, state.Pointer, &bounds, &choice));
+                return new Choice(choice);
+            }
+            finally
+            {
+                if (token.IsCancellationRequested)
+                {
+                    using var lease = stopper.Use();
+                    Errors.Check(outflank_stopper_clear(lease.Pointer));
+                }
+            }
+        }
+
+        private static unsafe outflank_agent* Create(string spec, ulong seed)
+        {
+            Library.Load();
+            using var text = new Utf8(spec, nameof(spec));
+            outflank_agent* native;
+            Errors.Check(outflank_agent_new(text.Start, text.Length, seed, &native));
+            return native;
+        }
+    }
+}

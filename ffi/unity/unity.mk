@@ -1,0 +1,56 @@
+# The Unity package: its generated files, its tests under Mono and .NET, its tarball and its benchmark.
+
+TESTS += check-csharp test-csharp
+.PHONY: csharp dist-unity bench-csharp need-mono
+
+# The folder of a .NET 8 SDK, which holds `dotnet`. Name your own to do without micromamba.
+DOTNET_SDK ?= $(abspath build/dotnet/lib/dotnet)
+# Cargo target folders in which dist-unity looks for RUST_TARGET/release/.
+UNITY_TARGET_DIRS ?= build/cross/cargo $(UNITY_CARGO_DIR)
+
+UNITY_CARGO_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
+CSHARP_BUILD := build/csharp
+NATIVE_METHODS := ffi/unity/Runtime/Native/NativeMethods.g.cs
+# $(call csbindgen,OUTPUT)
+csbindgen = cargo run --quiet --locked -p outflank-csbindgen -- $1 $(sort $(wildcard ffi/src/*.rs))
+
+test-csharp bench-csharp: export DOTNET_ROOT := $(DOTNET_SDK)
+test-csharp bench-csharp: export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT := 1
+
+$(DOTNET_SDK)/dotnet:
+	@command -v micromamba >/dev/null \
+		|| { echo 'error: install micromamba, or set DOTNET_SDK to the folder of a .NET 8 SDK' >&2; exit 1; }
+	micromamba create --quiet --yes --prefix $(abspath build/dotnet) --channel conda-forge dotnet-sdk=8.0 >&2
+
+# mono-devel has `mcs`, and the .NET Standard facade that mono-runtime lacks.
+need-mono:
+	@scripts/need mcs mono-devel
+
+# Run it after a change to the C ABI, and after adding a file to the package.
+csharp:
+	$(call csbindgen,$(NATIVE_METHODS))
+	$(PYTHON) ffi/csharp/package.py metas
+
+check-csharp:
+	mkdir -p $(CSHARP_BUILD)
+	$(call csbindgen,$(CSHARP_BUILD)/NativeMethods.g.cs)
+	diff -u $(NATIVE_METHODS) $(CSHARP_BUILD)/NativeMethods.g.cs \
+		|| { echo 'error: $(NATIVE_METHODS) is stale; run `make csharp`' >&2; exit 1; }
+
+test-csharp: need-mono $(DOTNET_SDK)/dotnet $(BIN)/uv
+	$(PIP_INSTALL) pytest pyyaml
+	cargo build --quiet --locked -p outflank-ffi
+	OUTFLANK_LIBRARY_DIR="$(UNITY_CARGO_DIR)/debug" $(BIN)/pytest -q ffi/csharp/tests
+
+dist-unity:
+	cargo build --release --locked -p outflank-ffi
+	$(PYTHON) ffi/csharp/package.py pack dist --targets $(UNITY_TARGET_DIRS) \
+		--host "$$(rustc --print host-tuple)" "$(UNITY_CARGO_DIR)/release"
+
+bench-csharp: need-mono $(DOTNET_SDK)/dotnet
+	@cargo build --quiet --release --locked -p outflank-ffi
+	@ffi/csharp/csc $(CSHARP_BUILD)/Outflank.Runtime.dll -unsafe -recurse:'ffi/unity/Runtime/*.cs'
+	@ffi/csharp/csc $(CSHARP_BUILD)/Playout.exe -reference:$(CSHARP_BUILD)/Outflank.Runtime.dll benches/hosts/Playout.cs
+	@cp "$(UNITY_CARGO_DIR)/release/liboutflank.so" $(CSHARP_BUILD)
+	@$(DOTNET_SDK)/dotnet $(CSHARP_BUILD)/Playout.exe csharp
+	@mono $(CSHARP_BUILD)/Playout.exe csharp-mono
