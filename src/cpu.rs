@@ -16,7 +16,35 @@ pub(crate) trait Cpu: Copy + Send + Sync {
 
     /// The index of the set bit that has `n` set bits below it.
     fn nth_bit(self, word: u64, n: u32) -> u32;
+
+    /// For each code, which is below 128: 1 if its `bits` are those `wanted`, and otherwise 0.
+    #[inline(always)]
+    fn matches(self, codes: &[u8; 32], bits: u8, wanted: u8) -> [u8; 32] {
+        let (each, mut found) = (|byte| u64::from_ne_bytes([byte; 8]), [0; 32]);
+        for (found, &codes) in found.as_chunks_mut().0.iter_mut().zip(codes.as_chunks().0) {
+            let difference = (u64::from_ne_bytes(codes) & each(bits)) ^ each(wanted);
+            *found = ((each(128) - difference) >> 7 & each(1)).to_ne_bytes();
+        }
+        found
+    }
+
+    /// Fills `out`, a whole number of rows, past the cache where the CPU can. `write` is called
+    /// once for each row, on a buffer that starts as zeros and keeps what the last call left.
+    fn stream<T: Number>(self, out: &mut [T], row_len: usize, mut write: impl FnMut(&mut [T])) {
+        let mut buffer = vec![T::default(); row_len];
+        for row in out.chunks_exact_mut(row_len) {
+            write(&mut buffer);
+            row.copy_from_slice(&buffer);
+        }
+    }
 }
+
+/// A type that is nothing but its bytes.
+pub(crate) trait Number: Copy + Default {}
+
+impl Number for u8 {}
+impl Number for i8 {}
+impl Number for f32 {}
 
 /// Any CPU.
 #[derive(Clone, Copy)]
@@ -79,12 +107,12 @@ pub(crate) use avx2::fastest;
 #[allow(unsafe_code)]
 mod avx2 {
     //! SAFETY, for every block here: an `Avx2` is made only after the instructions were detected,
-    //! and a `Vector` only from an `Avx2`. No intrinsic that is used touches memory.
+    //! and a `Vector` only from an `Avx2`. Only `stream` touches memory.
 
     use std::arch::x86_64::*;
     use std::ops::{BitAnd, BitOr, Sub};
 
-    use super::{Cpu, Lanes, Wide};
+    use super::{Cpu, Lanes, Number, Wide};
 
     #[derive(Clone, Copy)]
     pub(crate) struct Avx2(());
@@ -119,6 +147,53 @@ mod avx2 {
         #[inline(always)]
         fn nth_bit(self, word: u64, n: u32) -> u32 {
             unsafe { _pdep_u64(1 << n, word) }.trailing_zeros()
+        }
+
+        #[inline(always)]
+        fn matches(self, codes: &[u8; 32], bits: u8, wanted: u8) -> [u8; 32] {
+            unsafe {
+                let codes = std::mem::transmute::<[u8; 32], __m256i>(*codes);
+                let kept = _mm256_and_si256(codes, _mm256_set1_epi8(bits as i8));
+                let equal = _mm256_cmpeq_epi8(kept, _mm256_set1_epi8(wanted as i8));
+                std::mem::transmute(_mm256_abs_epi8(equal))
+            }
+        }
+
+        #[inline(always)]
+        fn stream<T: Number>(self, out: &mut [T], row_len: usize, mut write: impl FnMut(&mut [T])) {
+            struct Fence;
+            impl Drop for Fence {
+                fn drop(&mut self) {
+                    unsafe { _mm_sfence() }
+                }
+            }
+            // Only whole cache lines are streamed, so the buffer has the end of the last row in
+            // front of the next.
+            let line = 64 / size_of::<T>();
+            let (mut buffer, _fence) = (vec![T::default(); line + row_len], Fence);
+            let (head, mut rest) = out.split_at_mut(out.as_ptr().align_offset(64).min(out.len()));
+            let mut start = line + head.len();
+            for row in 0..(head.len() + rest.len()) / row_len {
+                write(&mut buffer[line..]);
+                if row == 0 {
+                    head.copy_from_slice(&buffer[line..start]);
+                }
+                let sources = buffer[start..].chunks_exact(line);
+                let (targets, later) = rest.split_at_mut(sources.len() * line);
+                (rest, start) = (later, line - sources.remainder().len());
+                for (target, source) in targets.chunks_exact_mut(line).zip(sources) {
+                    let (target, source) =
+                        (target.as_mut_ptr().cast::<__m256i>(), source.as_ptr().cast::<__m256i>());
+                    // SAFETY: both are 64 bytes, the target is aligned, and nothing else touches
+                    // it before the fence.
+                    unsafe {
+                        _mm256_stream_si256(target, _mm256_loadu_si256(source));
+                        _mm256_stream_si256(target.add(1), _mm256_loadu_si256(source.add(1)));
+                    }
+                }
+                buffer.copy_within(row_len.., 0);
+            }
+            rest.copy_from_slice(&buffer[start..line]);
         }
     }
 
@@ -206,6 +281,28 @@ mod tests {
             }
         }
         digest
+    }
+
+    #[test]
+    fn streaming_writes_every_row_at_any_alignment() {
+        for (offset, rows, row_len) in
+            (0..70).flat_map(|o| [(o, 0, 99), (o, 1, 64), (o, 5, 131), (o, 3, 192)])
+        {
+            let expected: Vec<u8> =
+                (0..rows * row_len).map(|i| (i / row_len * 7 + i % row_len) as u8).collect();
+            let (mut fast, mut portable) =
+                (vec![9; offset + expected.len() + 1], vec![9; expected.len()]);
+            let writer = || {
+                let mut rows = expected.chunks(row_len);
+                move |row: &mut [u8]| row.copy_from_slice(rows.next().unwrap())
+            };
+            with_cpu!(|cpu| cpu.stream(&mut fast[offset..][..expected.len()], row_len, writer()));
+            Portable.stream(&mut portable, row_len, writer());
+            assert_eq!(
+                (fast, &portable),
+                ([&vec![9; offset], &expected[..], &[9]].concat(), &expected)
+            );
+        }
     }
 
     #[test]

@@ -237,7 +237,7 @@ impl Batch {
         let rules = &self.rules;
 
         on_game!(&mut self.games, |Games { referee, shards }| {
-            let cost = self.len.saturating_mul(referee.step_cost()).saturating_add(outputs.cost());
+            let cost = self.len.saturating_mul(referee.step_cost()).saturating_add(outputs.plan());
             let tasks = shards.iter_mut().map(|shard| (outputs.take(rules, shard.len()), shard));
             self.pool.run(cost, tasks, |(outputs, shard)| {
                 shard.advance(referee, orders, key);

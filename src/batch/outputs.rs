@@ -1,5 +1,6 @@
 //! The arrays that a batch writes.
 
+use crate::cpu::{Cpu, Number, with_cpu};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::outcome::Outcome;
@@ -32,7 +33,13 @@ pub struct Outputs<'a> {
     pub truncated: Option<&'a mut [u8]>,
     /// The number of the [`Reason`](crate::Reason).
     pub reason: Option<&'a mut [u8]>,
+    /// Whether these are some rows of outputs that are too large for the cache.
+    pub(crate) streamed: bool,
 }
+
+/// From this many values on, observations and masks are written past the cache: they would only
+/// push each other out of it, and the games too.
+const STREAMED: usize = 8 << 20;
 
 /// Evaluates `$visit!(field, row length)` for each plain slice of [`Outputs`].
 macro_rules! each_slice {
@@ -66,19 +73,20 @@ impl Outputs<'_> {
         Ok(())
     }
 
-    /// Roughly how many nanoseconds the writing takes.
-    pub(crate) fn cost(&self) -> usize {
+    /// Readies the outputs of a whole call, and tells roughly how many nanoseconds they take.
+    pub(crate) fn plan(&mut self) -> usize {
         let observation = self.observation.as_ref().map_or(0, Observations::len);
         let mask = self.action_mask.as_ref().map_or(0, |mask| mask.len());
         let ids = self.legal_actions.as_ref().map_or(0, |ids| ids.len());
-        observation / 16 + mask / 32 + ids / 16
+        self.streamed = observation + mask >= STREAMED;
+        observation / 32 + mask / 64 + ids / 32
     }
 
     /// Splits off the rows of the first `games` games.
     pub(crate) fn take(&mut self, rules: &Rules, games: usize) -> Self {
         let observation =
             self.observation.as_mut().map(|all| all.take(games * rules.observation_len()));
-        let mut first = Self { observation, ..Self::default() };
+        let mut first = Self { observation, streamed: self.streamed, ..Self::default() };
         macro_rules! split {
             ($field:ident, $row:expr) => {
                 first.$field = self.$field.as_mut().map(|all| take(all, games * $row));
@@ -97,16 +105,17 @@ impl Outputs<'_> {
         endings: impl Iterator<Item = (usize, Outcome)> + Clone,
     ) {
         let (positions, lists) = (games.clone().map(|game| game.0), games.map(|game| game.1));
-        if let Some(mut rows) = self.observation {
-            let len = rules.observation_len();
-            for position in positions.clone() {
-                rows.take(len).observe(game, position, G::player(position));
-            }
+        if let Some(rows) = self.observation {
+            write_observations(
+                game,
+                rules.observation_len(),
+                positions.clone(),
+                rows,
+                self.streamed,
+            );
         }
         if let Some(rows) = self.action_mask {
-            for (row, ids) in rows.chunks_exact_mut(rules.num_actions()).zip(lists.clone()) {
-                tensor::write_mask(ids, row);
-            }
+            write_masks(rules.num_actions(), lists.clone(), rows, self.streamed);
         }
         if let Some(rows) = self.legal_actions {
             rows.fill(-1);
@@ -140,4 +149,49 @@ impl Outputs<'_> {
         flags(self.truncated, |outcome| u8::from(outcome.truncated()));
         flags(self.reason, |outcome| outcome.reason as u8);
     }
+}
+
+fn write_observations<'a, G: Game>(
+    game: &G,
+    len: usize,
+    mut positions: impl Iterator<Item = &'a G::Position>,
+    mut rows: Observations<'_>,
+    streamed: bool,
+) {
+    let mut next = |row: Observations<'_>| {
+        positions.next().map(|position| row.observe(game, position, G::player(position))).is_some()
+    };
+    match rows {
+        Observations::U8(rows, layout) if streamed => {
+            stream(rows, len, &mut |row| _ = next(Observations::U8(row, layout)))
+        }
+        Observations::F32(rows, layout) if streamed => {
+            stream(rows, len, &mut |row| _ = next(Observations::F32(row, layout)))
+        }
+        _ => while rows.len() > 0 && next(rows.take(len)) {},
+    }
+}
+
+fn write_masks<'a>(
+    len: usize,
+    mut lists: impl Iterator<Item = &'a [u16]>,
+    rows: &mut [i8],
+    streamed: bool,
+) {
+    if !streamed {
+        return rows
+            .chunks_exact_mut(len)
+            .zip(lists)
+            .for_each(|(row, ids)| tensor::write_mask(ids, row));
+    }
+    let mut ids: &[u16] = &[];
+    stream(rows, len, &mut |row| {
+        ids.iter().for_each(|&id| row[usize::from(id)] = 0);
+        ids = lists.next().unwrap_or_default();
+        ids.iter().for_each(|&id| row[usize::from(id)] = 1);
+    });
+}
+
+fn stream<T: Number>(rows: &mut [T], len: usize, write: &mut dyn FnMut(&mut [T])) {
+    with_cpu!(|cpu| cpu.stream(rows, len, &mut *write));
 }

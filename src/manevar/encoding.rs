@@ -87,11 +87,15 @@ impl Action {
     }
 }
 
-/// A set's squares as one bit to a cell, 52 to a word.
-#[inline(always)]
-fn cell_of(bit: u32) -> u16 {
-    (bit - 3 * (bit / 16)) as u16
-}
+/// Each bit's cell.
+static CELL_OF: [u16; 192] = {
+    let (mut table, mut bit) = ([0; 192], 0);
+    while bit < table.len() {
+        table[bit] = SIZE.cell(Wide::square(bit as u8)) as u16;
+        bit += 1;
+    }
+    table
+};
 
 #[inline(never)]
 pub(super) fn list<'a>(cpu: impl Cpu, legal: &Legal, buffer: &'a mut IdBuffer) -> &'a [u16] {
@@ -106,25 +110,28 @@ pub(super) fn list<'a>(cpu: impl Cpu, legal: &Legal, buffer: &'a mut IdBuffer) -
         }
         table
     };
+    // Most words are empty, and few of the rest have more than three bits. Branching on either
+    // would cost more than gathering the words first and writing three ids for each.
     let len = compiled_for!(cpu, {
-        let mut len = 0;
-        for (plane, Wide(words)) in legal.planes() {
-            let mut base = BASES[usize::from(plane)];
-            for mut word in words {
-                // Two ids are written whether or not the word has them: few words have more.
-                let end = len + word.count_ones() as usize;
-                loop {
-                    for slot in &mut buffer[len..len + 2] {
-                        *slot = base.wrapping_add(cell_of(word.trailing_zeros()));
-                        word &= word.wrapping_sub(1);
-                    }
-                    len += 2;
-                    if word == 0 {
-                        break;
-                    }
-                }
-                (len, base) = (end, base.wrapping_add(52));
+        let (mut words, mut bases) = ([0; 3 * ACTION_PLANES], [0; 3 * ACTION_PLANES]);
+        let (mut count, mut len) = (0, 0);
+        for (plane, Wide(targets)) in legal.planes() {
+            for (word, offset) in targets.into_iter().zip([0, 52, 104]) {
+                (words[count], bases[count]) =
+                    (word, BASES[usize::from(plane)].wrapping_add(offset));
+                count += usize::from(word != 0);
             }
+        }
+        for (mut word, base) in words[..count].iter().copied().zip(&bases) {
+            let end = len + word.count_ones() as usize;
+            while word != 0 {
+                for slot in &mut buffer[len..len + 3] {
+                    *slot = base.wrapping_add(CELL_OF[word.trailing_zeros() as usize]);
+                    word &= word.wrapping_sub(1);
+                }
+                len += 3;
+            }
+            len = end;
         }
         len
     });
@@ -196,42 +203,65 @@ pub(super) fn observe(
 ) {
     let view = position.seen_by(viewer);
     let sides = view.sides_in(cpu);
-    let out = &mut out[..PLANES.len() * CELLS];
-    out.fill(0);
-
-    for (index, mut word) in view.occupied().0.into_iter().enumerate() {
-        while word != 0 {
-            let bit = index as u8 * 64 + word.trailing_zeros() as u8;
-            let plane = view.code(bit) - 1 + 7 * usize::from(view.theirs.contains(bit));
-            out[plane * CELLS + usize::from(cell_of(bit.into()))] = 1;
-            word &= word - 1;
-        }
-    }
-
-    // Each rank spills three zeros into the next one, which is written after it.
     let ranges = [game.range(&sides.ours, sides.empty), game.range(&sides.theirs, sides.empty)];
-    for (plane, set) in [ranges[0], ranges[1], sides.engaged()].into_iter().enumerate() {
-        let set = set.wide() & Wide::BOARD;
-        for rank in 0..12 {
-            let ([low, high], start) =
-                (set.rank(rank).to_le_bytes(), (14 + plane) * CELLS + rank * 13);
-            out[start..start + 8].copy_from_slice(&tensor::spread(low));
-            out[start + 8..start + 16].copy_from_slice(&tensor::spread(high));
+    let [low, middle, high] = view.kinds;
+    let sets = [
+        low,
+        middle,
+        high,
+        view.theirs,
+        ranges[0].wide(),
+        ranges[1].wide(),
+        sides.engaged().wide(),
+    ];
+
+    // One byte for each cell, with a bit from each set. A rank spills into the next one, which is
+    // written after it.
+    let mut codes = [0; CELLS + 3];
+    for rank in 0..usize::from(SIZE.ranks) {
+        for half in 0..2 {
+            let mut bytes = 0;
+            for (digit, set) in sets.iter().enumerate() {
+                bytes |=
+                    u64::from_le_bytes(tensor::spread(set.rank(rank).to_le_bytes()[half])) << digit;
+            }
+            codes[rank * 13 + half * 8..][..8].copy_from_slice(&bytes.to_le_bytes());
         }
     }
 
-    let ([.., moved, owes, captured, to_act, black, turns], _) = out.as_chunks_mut::<CELLS>()
+    // The last run overlaps the one before it, so that each is a whole vector.
+    const RUNS: [usize; 5] = [0, 32, 64, 96, CELLS - 32];
+    let mut runs = [[0; 32]; RUNS.len()];
+    for (run, start) in runs.iter_mut().zip(RUNS) {
+        run.copy_from_slice(&codes[start..start + 32]);
+    }
+
+    let ([boards @ .., moved, owes, captured, to_act, black, turns], _) =
+        out[..PLANES.len() * CELLS].as_chunks_mut::<CELLS>()
     else {
         unreachable!("an observation has more planes than these");
     };
-    for bit in view.progress.moved().bits() {
-        moved[usize::from(cell_of(bit.into()))] = 1;
+    for (plane, index) in boards.iter_mut().zip(0..) {
+        let (bits, wanted) = match index {
+            0..7 => (15, index + 1),
+            7..14 => (15, index + 2),
+            _ => (1 << (index - 10), 1 << (index - 10)),
+        };
+
+        for (start, run) in RUNS.into_iter().zip(&runs) {
+            plane[start..start + 32].copy_from_slice(&cpu.matches(run, bits, wanted));
+        }
     }
-    if let Progress::Owes(bit) = view.progress {
-        owes[usize::from(cell_of(bit.into()))] = 1;
+    (*moved, *owes, *turns) = ([0; CELLS], [0; CELLS], [0; CELLS]);
+    let cell = |bit| usize::from(CELL_OF[usize::from(bit)]);
+    match view.progress {
+        Progress::MovedOne(bit) => moved[cell(bit)] = 1,
+        Progress::MovedTwo(first, second) => (moved[cell(first)], moved[cell(second)]) = (1, 1),
+        Progress::Owes(bit) => owes[cell(bit)] = 1,
+        Progress::Start | Progress::Captured => {}
     }
-    captured.fill((view.progress == Progress::Captured).into());
-    to_act.fill((viewer == position.player).into());
-    black.fill(viewer as u8);
+    *captured = [(view.progress == Progress::Captured).into(); CELLS];
+    *to_act = [(viewer == position.player).into(); CELLS];
+    *black = [viewer as u8; CELLS];
     tensor::write_turns(turns, SIZE, view.turns);
 }

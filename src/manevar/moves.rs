@@ -205,7 +205,9 @@ impl Manevar {
             let mut writer = Writer { legal, len: 0 };
             each_direction!(|index| field.straight(index, &mut writer));
             each_direction!(|index| field.diagonal(index, &mut writer));
-            each_direction!(|index| field.bent(index, &mut writer));
+            if !field.movers.heavy_cavalry.is_empty() {
+                each_direction!(|index| field.bent(index, &mut writer));
+            }
             legal.len = writer.len;
         });
     }
@@ -312,6 +314,9 @@ impl<L: Lanes> Field<L> {
             let far = (light & lands) | (heavy & cavalry_lands) | (arrows & self.shot_at);
             writer.add(plane + offset, far);
         }
+        if movers.light_cavalry.is_empty() {
+            return;
+        }
         for offset in 4..STRAIGHT_REACH {
             light = (light & empty).step(direction);
             writer.add(plane + offset, light & lands);
@@ -342,6 +347,9 @@ impl<L: Lanes> Field<L> {
                 targets = targets | ((arrows & self.arrow_way).step(direction) & self.shot_at);
             }
             writer.add(plane + offset, targets);
+        }
+        if movers.horse_archers.is_empty() {
+            return;
         }
         for offset in 4..DIAGONAL_REACH {
             riders = riders.step(direction);

@@ -121,7 +121,7 @@ impl Progress {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position {
     /// The three bits of each square's [`Kind`]; all clear on an empty square.
-    kinds: [Wide; 3],
+    pub(super) kinds: [Wide; 3],
     /// The pieces of the side that is not to act.
     pub(super) theirs: Wide,
     pub(super) turns: u32,

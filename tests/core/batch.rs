@@ -253,6 +253,26 @@ fn sampling_follows_the_distribution() {
 }
 
 #[test]
+fn outputs_too_large_for_the_cache_hold_the_same_values() {
+    let mut batch = Batch::new(GameKind::Manevar, 501, Options::default()).unwrap();
+    let (arrays, rules) = (run(&mut batch, 5), *batch.rules());
+    let rows = arrays
+        .observation
+        .chunks(rules.observation_len())
+        .zip(arrays.mask.chunks(rules.num_actions()));
+    for (index, (observation, mask)) in rows.enumerate() {
+        let state = batch.state(index).unwrap();
+        assert!(observation == state.observation() && mask == state.action_mask(), "{index}");
+    }
+    let (mut floats, mut mask, mut outputs) =
+        (vec![9.0; arrays.observation.len()], arrays.mask, Outputs::default());
+    outputs.observation = Some(Observations::F32(&mut floats, Layout::ChannelsFirst));
+    outputs.action_mask = Some(&mut mask);
+    batch.observe(outputs).unwrap();
+    assert!(floats.iter().zip(arrays.observation).all(|(&float, byte)| float == f32::from(byte)));
+}
+
+#[test]
 fn other_layouts_hold_the_same_values() {
     let mut batch = Batch::new(GameKind::Manevar, 2, Options::default()).unwrap();
     let (bytes, [planes, ranks, files]) =

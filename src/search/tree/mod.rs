@@ -241,7 +241,7 @@ impl TreeSearch {
         let rules = &self.rules;
         outputs.check(rules, self.pending())?;
         on_game!(&self.forest, |Forest { game, trees }| {
-            let (cost, groves) = (outputs.cost(), trees[..self.active].chunks(GROVE));
+            let (cost, groves) = (outputs.plan(), trees[..self.active].chunks(GROVE));
             let tasks = groves.map(|trees| (outputs.take(rules, pending(trees)), trees));
             self.pool.run(cost, tasks, |(outputs, trees)| {
                 outputs.write(game, rules, trees.iter().filter_map(Tree::leaf), std::iter::empty());
