@@ -240,11 +240,29 @@ impl Replay {
         })?;
         let mut state = record::start(self.house_rules.of(game)?, self.position.as_deref())?;
         for (text, line) in lines {
-            let played = text.and_then(|text| record::play(&mut state, action_list::split(&text)));
+            let played = text.and_then(|text| {
+                action_list::split(&text)
+                    .iter()
+                    .try_for_each(|action| play_typed(&mut state, action))
+            });
             if played.is_err() {
                 return Ok(Game::new(line, Some(state), played));
             }
         }
         Ok(Game::new(1, Some(state), Ok(())))
     }
+}
+
+/// People who write a game down tend to leave out `end`.
+fn play_typed(state: &mut State, action: &str) -> crate::Result<()> {
+    record::play(state, [action]).map_err(|error| {
+        let mut ended = state.clone();
+        match (record::play(&mut ended, ["end", action]), error.rule()) {
+            (Ok(()), Some(rule)) => {
+                Error::new(error.kind(), format!("{error}; is an end missing before it?"))
+                    .citing(rule)
+            }
+            _ => error,
+        }
+    })
 }

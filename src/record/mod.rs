@@ -98,6 +98,11 @@ impl Record {
             version: u32,
         }
         text::check_length("the record", json, MAX_BYTES)?;
+        let trimmed = json.trim_matches(text::is_blank);
+        if trimmed == "{" || trimmed.starts_with('[') {
+            let message = "a record is a JSON object on one line, in no list";
+            return Err(Error::new(ErrorKind::InvalidData, message));
+        }
         let check = |version| text::check_version("the record", version, VERSION);
         let fields::Named::<Stored>(stored) = text::from_json(json).or_else(|error| {
             // The fields of a later version are not at fault.

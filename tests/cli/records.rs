@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::shell::{Shell, eventually, savings};
 
 /// Version 1, as it is stored. It must be read for ever.
-const STORED: &str = r#"{"version":1,"game":"bayonet","rules":{"escape_turns":5},"start":"s6P/8/8/8/8/8/2F5/p7 w move 3 - 0","actions":["c2-c1"],"outcome":{"winner":"white","reason":"escaped"},"tags":{"event":"Zürich"}}"#;
+const STORED: &str = r#"{"version":1,"game":"bayonet","rules":{"escape_turns":5},"start":"s7/8/8/8/8/8/2F5/p7 w move 3 - 0","actions":["c2-c1"],"outcome":{"winner":"white","reason":"escaped"},"tags":{"event":"Zürich"}}"#;
 
 #[test]
 fn a_stored_record_is_read_and_written_back() {
@@ -134,8 +134,9 @@ fn replay_names_what_is_wrong_and_its_line() {
             "invalid JSON: unknown field \"acions\"; did you mean \"actions\"",
         ),
         ("\"version\":1", "\"version\":2,\"new\":1", 2, "the record has format version 2"),
-        ("s6P/", "", 2, "invalid position"),
+        ("s7/", "", 2, "invalid position"),
         ("}}", "", 2, "invalid JSON"),
+        ("{\"version", "[{\"version", 2, "a record is a JSON object on one line"),
     ] {
         shell.write("games", format!("{STORED}\n\n{}\n{STORED}\n", STORED.replace(from, to)));
         shell.fails("outflank replay games", status, &format!("games:3: {words}"));
@@ -172,6 +173,8 @@ fn a_typed_list_is_read_however_it_is_written() {
         );
     }
     shell.fails("outflank replay list.txt", 2, "--game manevar");
+    shell.fails("echo 512 77 | outflank replay - -g manevar", 2, "\"512\" is not an action");
+    shell.fails("echo f4-f6 f9-f7 | outflank replay - -g manevar", 1, "is an end missing");
     for list in savings("1. f4-f6 end\n\n2. f9-f7 f7-f6\n") {
         shell.write("list.txt", list);
         shell.fails(

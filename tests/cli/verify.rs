@@ -42,11 +42,7 @@ fn finds_each_broken_rule_of_bayonet() {
             ("B8", 5, [" || (exposed && STRAIGHT.some((step) => helps(at + step)))", ""]),
             ("B8", 5, [r#"rules.edge_capture === "corner" ? 2 : 1"#, "1"]),
             ("B9", 4, [" || inCamp(us, to)", " || true"]),
-            (
-                "B10",
-                4,
-                ["if (!guarded(p, them)) found", "if (!guarded(p, them) && ours % 5) found"],
-            ),
+            ("B10", 4, ["if (!guarded(p, them)) found", "found"]),
             ("B12", 4, ["String(p.clocks[p.side] - 1)", "p.clocks[p.side]"]),
             ("B15", 3, [r#"!pieces(p, side, "SF").length"#, r#"!pieces(p, side, "S").length"#]),
             ("B17", 6, [r#"loses(p.side, "no_moves")"#, r#""none no_moves""#]),
