@@ -50,7 +50,7 @@ impl Output {
 
 /// A bar on stderr, if that is a terminal. It clears itself when it is dropped.
 pub(super) fn progress(total: u64, unit: &str) -> ProgressBar {
-    let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}");
+    let template = format!("{{bar:24}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}");
     let style = ProgressStyle::with_template(&template).expect("the template is well formed");
     ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
 }

@@ -43,6 +43,7 @@ fn finds_each_broken_rule_of_bayonet() {
             ("B8", 5, [r#"rules.edge_capture === "corner" ? 2 : 1"#, "1"]),
             ("B9", 4, [" || inCamp(us, to)", " || true"]),
             ("B10", 4, ["if (!guarded(p, them)) found", "found"]),
+            ("B11", 4, [r#"found.push("free")"#, "null"]),
             ("B12", 4, ["String(p.clocks[p.side] - 1)", "p.clocks[p.side]"]),
             ("B15", 3, [r#"!pieces(p, side, "SF").length"#, r#"!pieces(p, side, "S").length"#]),
             ("B17", 6, [r#"loses(p.side, "no_moves")"#, r#""none no_moves""#]),
@@ -63,6 +64,7 @@ fn finds_each_broken_rule_of_manevar() {
             ("M13", 4, [r#"kind(p, at) + kind(p, at + step) === "HH" && "#, ""]),
             ("M14", 5, [r#" || (mover === "N" && path.length < 4)"#, ""]),
             ("M15", 5, [" === p.side && !shoots(p, at)", " === p.side"]),
+            ("M16", 5, ["=== 3);", ">= 2);"]),
             ("M20", 2, [r#"p.board.size === 2"#, "false"]),
             (
                 "M21",

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::engine::{self, Engine, Stop};
 use crate::record::{self, outcome_text};
-use crate::{GameKind, Outcome, Player, Reason, Rules, State};
+use crate::{ActionKind, Explanation, GameKind, Outcome, Player, Reason, Rules, State};
 
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Trial {
@@ -93,11 +93,10 @@ fn compare(engine: &mut Engine, request: String, state: &State) -> Result<Option
 /// The rule that is most likely to be at fault, and a sentence that applies the rule book.
 fn cite(state: &State, wrong: &Wrong) -> (&'static str, String) {
     let game = state.rules().game();
-    let explained = |state: &State, action: crate::ActionRef<'_>| {
-        state.explain(action).ok().map(|why| (why.rule, why.to_string()))
-    };
     let citation = match wrong {
-        Wrong::Omits(action) | Wrong::Allows(action) => explained(state, action.into()),
+        Wrong::Omits(action) | Wrong::Allows(action) => {
+            state.explain(action).ok().map(|why| (why.rule, why.to_string()))
+        }
         Wrong::Outcome(theirs) => match state.explain_outcome() {
             Some(why) => {
                 Some((why.rule, format!("{}, by {}: {}", why.outcome, why.rule, why.message)))
@@ -112,27 +111,38 @@ fn cite(state: &State, wrong: &Wrong) -> (&'static str, String) {
                 )
             }),
         },
-        Wrong::Position(_) | Wrong::Refuses(_) => {
-            let mut before = state.clone();
-            let last = before.undo().ok().and_then(|id| explained(&before, id.into()));
-            last.map(|(rule, why)| (rule_of_field(state, wrong).unwrap_or(rule), why))
-        }
+        Wrong::Position(theirs) => cite_position(state, theirs),
+        Wrong::Refuses(_) => last_action(state).map(|why| (why.rule, why.to_string())),
     };
     citation.unwrap_or_else(|| {
         (game.profile().board_rule, format!("the position is {}", state.position()))
     })
 }
 
-/// The rule that governs the part of the position that the engine has wrong, if one does.
-fn rule_of_field(ours: &State, wrong: &Wrong) -> Option<&'static str> {
-    let Wrong::Position(theirs) = wrong else { return None };
-    let theirs = State::from_position(*ours.rules(), theirs).ok()?;
+fn last_action(state: &State) -> Option<Explanation> {
+    let mut before = state.clone();
+    before.undo().and_then(|id| before.explain(id)).ok()
+}
+
+/// Goes by the part of the position that the engine has wrong.
+fn cite_position(ours: &State, theirs: &str) -> Option<(&'static str, String)> {
+    let last = last_action(ours)?;
+    let Ok(theirs) = State::from_position(*ours.rules(), theirs) else {
+        return Some((last.rule, last.to_string()));
+    };
+    let same_board = theirs.pieces() == ours.pieces();
     let clocks = |state: &State| Player::BOTH.map(|player| state.clock(player));
-    match (ours.rules().game(), theirs.pieces() == ours.pieces()) {
-        (GameKind::Bayonet, false) if theirs.pieces().len() != ours.pieces().len() => Some("B8"),
-        (GameKind::Bayonet, true) if clocks(&theirs) != clocks(ours) => Some("B12"),
-        _ => None,
-    }
+    let next = ours.legal_moves().into_iter().find(|action| action.kind != ActionKind::End);
+    let next = next.and_then(|action| ours.explain(&action.to_string()).ok());
+    let rule = match (ours.rules().game(), next) {
+        (GameKind::Bayonet, _) if theirs.pieces().len() != ours.pieces().len() => "B8",
+        (GameKind::Bayonet, _) if same_board && clocks(&theirs) != clocks(ours) => "B12",
+        (_, Some(next)) if same_board && !last.ends_turn && theirs.player() != ours.player() => {
+            return Some((next.rule, format!("the turn goes on, since {next}")));
+        }
+        _ => last.rule,
+    };
+    Some((rule, format!("{last}{}", if last.ends_turn { "; then the turn ends" } else { "" })))
 }
 
 fn ending_rule(game: GameKind, reason: Reason) -> Option<&'static str> {
