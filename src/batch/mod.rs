@@ -38,6 +38,7 @@ use crate::outcome::Outcome;
 use crate::piece::Player;
 use crate::rng;
 use crate::rules::Rules;
+use crate::search::Stopper;
 use crate::state::{History, State};
 use crate::tensor::Observations;
 pub use options::{OnIllegal, Options, Seat, Start};
@@ -108,6 +109,20 @@ impl Batch {
     /// [`ErrorKind::Limit`] past [`MAX_GAMES`] or [`MAX_THREADS`]; [`ErrorKind::OutOfResources`]
     /// if memory runs out; the refusal of a start position, or of one whose game is over.
     pub fn new(rules: impl Into<Rules>, len: usize, options: Options) -> Result<Self> {
+        Self::with_stopper(rules, len, options, Stopper::default())
+    }
+
+    /// [`Batch::new`] with its [`Batch::stopper`] given, which can so hurry the first replies too.
+    ///
+    /// # Errors
+    ///
+    /// As [`Batch::new`].
+    pub fn with_stopper(
+        rules: impl Into<Rules>,
+        len: usize,
+        options: Options,
+        stopper: Stopper,
+    ) -> Result<Self> {
         let rules = rules.into();
         if len == 0 {
             return Err(Error::argument("a batch needs at least one game"));
@@ -115,7 +130,7 @@ impl Batch {
         Error::check_limit("the number of games", len, MAX_GAMES)?;
         let pool = Pool::new(options.threads)?;
         let games = map_game!(PerGame::new(&rules), |game| {
-            let referee = Referee::new(game, &options, len)?;
+            let referee = Referee::new(game, &options, len, stopper)?;
             Games { shards: Shard::all(&referee, &rules, len)?, referee }
         });
         let mut batch = Self { rules, options, len, tick: 0, games, pool };
@@ -133,6 +148,12 @@ impl Batch {
     /// The options, with the seed that was set last.
     pub fn options(&self) -> &Options {
         &self.options
+    }
+
+    /// Hurries a slow call from any thread: from [`Stopper::stop`] until [`Stopper::clear`], the
+    /// opponent plays at random instead of searching.
+    pub fn stopper(&self) -> Stopper {
+        on_game!(&self.games, |games| games.referee.stopper.clone())
     }
 
     /// The number of games.
@@ -332,11 +353,14 @@ impl<G: Game> Games<G> {
     }
 }
 
-/// The copy has threads of its own, and goes on exactly as the original would.
+/// The copy has threads and a stopper of its own, and goes on exactly as the original would.
 impl Clone for Batch {
     fn clone(&self) -> Self {
         let games = map_game!(&self.games, |games| games.clone());
-        Self { options: self.options.clone(), games, pool: self.pool.clone(), ..*self }
+        let mut copy =
+            Self { options: self.options.clone(), games, pool: self.pool.clone(), ..*self };
+        on_game!(&mut copy.games, |games| games.referee.stopper = Stopper::default());
+        copy
     }
 }
 

@@ -7,13 +7,14 @@ use crate::game::Game;
 use crate::outcome::Outcome;
 use crate::piece::Player;
 use crate::rng::Rng;
-use crate::search::Strategy;
+use crate::search::{Stopper, Strategy};
 
 #[derive(Clone)]
 pub(super) struct Referee<G: Game> {
     pub game: G,
     pub seat: Seat,
     opponent: Strategy,
+    pub stopper: Stopper,
     starts: Vec<G::Position>,
     random_placement: bool,
     /// The size of the batch.
@@ -21,7 +22,7 @@ pub(super) struct Referee<G: Game> {
 }
 
 impl<G: Game> Referee<G> {
-    pub fn new(game: G, options: &Options, games: usize) -> Result<Self> {
+    pub fn new(game: G, options: &Options, games: usize, stopper: Stopper) -> Result<Self> {
         let random_placement = options.start == Start::RandomPlacement;
         if random_placement && !G::is_setting_up(&game.start()) {
             let name = G::PROFILE.name;
@@ -40,7 +41,8 @@ impl<G: Game> Referee<G> {
             ));
         }
         let opponent = options.opponent.as_deref().map_or(Ok(Strategy::Random), Strategy::read)?;
-        let referee = Self { game, seat: options.seat, opponent, starts, random_placement, games };
+        let referee =
+            Self { game, seat: options.seat, opponent, stopper, starts, random_placement, games };
         if referee.seat != Seat::Both {
             referee.check_starts()?;
         }
@@ -146,9 +148,11 @@ impl<G: Game> Referee<G> {
         rng: &mut Rng,
         legal: &mut G::Legal,
     ) -> Option<Outcome> {
-        let action = match strategy {
-            Strategy::Random => self.game.choose(cpu, position, legal, |count| rng.below(count)),
-            _ => self.game.decode(strategy.choose(&self.game, position, rng, &mut || false).action),
+        let stopped = &mut || self.stopper.is_set();
+        let action = if strategy == Strategy::Random || stopped() {
+            self.game.choose(cpu, position, legal, |count| rng.below(count))
+        } else {
+            self.game.decode(strategy.choose(&self.game, position, rng, stopped).action)
         };
         self.game.play(cpu, position, action, legal)
     }

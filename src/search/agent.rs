@@ -59,6 +59,10 @@ impl Stopper {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    pub(crate) fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
     /// Withdraws a request that no search has taken up.
     pub fn clear(&self) {
         self.0.store(false, Ordering::Relaxed);
@@ -110,7 +114,7 @@ impl Agent {
     ) -> Result<Choice> {
         state.check_running()?;
         let (strategy, rng) = (self.strategy.within(limits), &mut self.rng);
-        let stop = &mut || self.stopper.0.load(Ordering::Relaxed) || stop();
+        let stop = &mut || self.stopper.is_set() || stop();
         let choice = on_game!(&state.history, |History { game, position, .. }| {
             strategy.choose(game, position, rng, stop)
         });

@@ -219,6 +219,18 @@ fn with_a_seat_the_caller_is_always_to_act() {
 }
 
 #[test]
+fn a_stopped_opponent_plays_at_random_instead_of_searching() {
+    let endless = Some("alphabeta:millis=86400000".into());
+    let stopper = outflank::search::Stopper::default();
+    stopper.stop();
+    let searching = options(|o| (o.seat, o.opponent) = (Seat::Black, endless));
+    let mut hurried = Batch::with_stopper(GameKind::Manevar, 3, searching, stopper).unwrap();
+    let mut random = Batch::new(GameKind::Manevar, 3, options(|o| o.seat = Seat::Black)).unwrap();
+    hurried.clone().stopper().clear();
+    assert_eq!(run(&mut hurried, 9).observation, run(&mut random, 9).observation);
+}
+
+#[test]
 fn sampling_follows_the_distribution() {
     let (n, width) = (6000, Rules::standard(GameKind::Bayonet).num_actions());
     let mut batch = Batch::new(GameKind::Bayonet, n, Options::default()).unwrap();
