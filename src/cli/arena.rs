@@ -14,10 +14,10 @@ use super::setup::{self, Setup};
 use super::tally::Tally;
 use super::ugi::{Client, Terms};
 use super::{interrupt, workers};
-use crate::record::{Record, Writer};
+use crate::record::Writer;
 use crate::search::Agent;
 use crate::search::arena::{self, Contestant, Game, Options, Report, Table};
-use crate::{Player, Rules, text};
+use crate::{Rules, text};
 
 /// An outside engine's time for an action, in milliseconds, if no limit is given.
 const USUAL_MOVETIME: u64 = 100;
@@ -224,23 +224,7 @@ impl Arena {
             Some(file) => file,
             None => file.insert(output::records(path, self.force)?),
         };
-        Ok(file.write(&self.record(game))?)
-    }
-
-    fn record(&self, game: &Game) -> Record {
-        let mut record = Record::from(&game.state);
-        record.outcome = game.outcome;
-        let mut tag = |name: &str, value| record.tags.insert(name.into(), value);
-        for player in Player::BOTH {
-            tag(player.name(), self.players()[game.contestant(player)].into());
-        }
-        tag("seed", self.seed.into());
-        tag("pair", game.pair.into());
-        tag("opening_actions", game.opening_actions.into());
-        if let Some(reason) = &game.forfeit {
-            tag("forfeit", reason.as_str().into());
-        }
-        record
+        Ok(file.write(&game.record(self.players(), self.seed))?)
     }
 }
 

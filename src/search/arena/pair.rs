@@ -4,6 +4,7 @@ use super::{Fault, Options, Table};
 use crate::error::{Error, Result};
 use crate::outcome::{Outcome, Reason};
 use crate::piece::Player;
+use crate::record::Record;
 use crate::rng::{self, Rng};
 use crate::state::State;
 
@@ -32,6 +33,23 @@ impl Game {
     /// Who played a colour: 0 for the first contestant, 1 for the second.
     pub fn contestant(&self, player: Player) -> usize {
         usize::from(player != self.first)
+    }
+
+    /// The game as a record, tagged with the contestants' `names` and the match's `seed`.
+    pub fn record(&self, names: [&str; 2], seed: u64) -> Record {
+        let mut record = Record::from(&self.state);
+        record.outcome = self.outcome;
+        let mut tag = |name: &str, value| record.tags.insert(name.into(), value);
+        for player in Player::BOTH {
+            tag(player.name(), names[self.contestant(player)].into());
+        }
+        tag("seed", seed.into());
+        tag("pair", self.pair.into());
+        tag("opening_actions", self.opening_actions.into());
+        if let Some(reason) = &self.forfeit {
+            tag("forfeit", reason.as_str().into());
+        }
+        record
     }
 
     /// Plays on until the game ends, or until a side is at fault.
