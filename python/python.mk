@@ -13,6 +13,8 @@ $(VENV)/group-%: pyproject.toml | $(BIN)/uv
 	$(PIP_INSTALL) --group $*
 	touch $@
 
+lint-rust: | $(BIN)/uv
+
 python: $(VENV)/group-build
 	$(DEVELOP) --release
 

@@ -4,6 +4,12 @@ A `State` is one game, and a `VectorEnv` steps many at once. One step is one act
 the same player often acts several times in a row.
 """
 
+import importlib
+from types import ModuleType
+
+from outflank import _registry, symmetry
+from outflank._arena import Estimate, MatchReport, arena
+from outflank._check import CheckReport, check
 from outflank._errors import (
     IllegalActionError,
     InvalidActionError,
@@ -11,30 +17,61 @@ from outflank._errors import (
     InvalidRulesError,
     OutflankError,
 )
-from outflank._native import GAMES, REASONS, Rules, State, VectorEnv, __version__
-from outflank._values import Action, Explanation, Outcome, OutcomeExplanation, Piece, Step
+from outflank._native import (
+    GAMES,
+    REASONS,
+    Agent,
+    Record,
+    Rules,
+    State,
+    VectorEnv,
+    __version__,
+    read_records,
+    write_records,
+)
+from outflank._values import Action, Choice, Explanation, Outcome, OutcomeExplanation, Piece, Step
 
 __all__ = [
     "GAMES",
     "REASONS",
     "Action",
+    "Agent",
+    "CheckReport",
+    "Choice",
+    "Estimate",
     "Explanation",
     "IllegalActionError",
     "InvalidActionError",
     "InvalidPositionError",
     "InvalidRulesError",
+    "MatchReport",
     "Outcome",
     "OutcomeExplanation",
     "OutflankError",
     "Piece",
+    "Record",
     "Rules",
     "State",
     "Step",
     "VectorEnv",
     "__version__",
+    "arena",
+    "check",
+    "read_records",
+    "symmetry",
+    "write_records",
 ]
 
 # Tracebacks and pickles name a class by its module, and only this module's name is public.
 for _name in __all__:
     if isinstance(_class := globals()[_name], type) and _class.__module__ != __name__:
         _class.__module__ = __name__
+
+_registry.register_with_imported_libraries()
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Imports an adapter, and so its library, when it is first named."""
+    if name in ("gymnasium", "openspiel", "pettingzoo", "sb3"):
+        return importlib.import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

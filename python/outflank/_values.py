@@ -79,6 +79,22 @@ class OutcomeExplanation:
     message: str
 
 
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """An agent's answer."""
+
+    action: int
+    """The id of a legal action."""
+    value: float
+    """How the agent rates its prospects: from -1, a certain loss, to 1, a certain win."""
+    nodes: int
+    """The positions that it looked at; for mcts, the simulations."""
+    depth: int
+    """The last depth that it searched in full, in actions; for mcts, the tree's greatest."""
+    stopped: bool
+    """Whether it was told to stop."""
+
+
 # An array that can be switched off is typed `| Any`, which spares its readers a check for None.
 @dataclass(slots=True, eq=False, repr=False)
 class Step:

@@ -4,12 +4,17 @@
 
 #![forbid(unsafe_code)]
 
+mod agent;
+mod arena;
 mod arguments;
 mod arrays;
 mod buffers;
+mod check;
+mod command;
 mod errors;
 mod interrupt;
 mod outputs;
+mod records;
 mod rules;
 mod state;
 mod values;
@@ -30,5 +35,12 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<rules::Rules>()?;
     module.add_class::<state::State>()?;
     module.add_class::<vector_env::VectorEnv>()?;
+    module.add_class::<records::Record>()?;
+    module.add_function(wrap_pyfunction!(records::read_records, module)?)?;
+    module.add_function(wrap_pyfunction!(records::write_records, module)?)?;
+    module.add_function(wrap_pyfunction!(command::run_command, module)?)?;
+    module.add_class::<agent::Agent>()?;
+    module.add_function(wrap_pyfunction!(check::run_checks, module)?)?;
+    module.add_function(wrap_pyfunction!(arena::run_arena, module)?)?;
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArrayDescr, dtype};
-use outflank::batch::{Batch, Outputs};
+use outflank::batch::{Batch, Options, Outputs};
 use outflank::{Layout, Observations, Rules};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -11,6 +11,7 @@ use pyo3::types::{PyMapping, PyTuple};
 use crate::arrays::Array;
 use crate::buffers::{self, Buffers, Loan};
 use crate::errors::{OrRaise, invalid, wrong_type};
+use crate::interrupt::watched;
 
 /// The type and the order of axes of observations.
 #[derive(Clone, Copy, Default)]
@@ -166,7 +167,7 @@ impl Steps {
                     let mut $field = next().map(|(from, out)| from.lend(py, out)).transpose()?;
                     outputs.$field = $field.as_mut().map(Loan::values);
                 )*
-                py.detach(|| work(batch, outputs)).or_raise()?;
+                advance(py, batch, |batch| work(batch, outputs))?;
                 [observation.map(ObservationLoan::into_array), $($field.map(|loan| loan.array)),*]
             }};
         }
@@ -211,6 +212,24 @@ impl Steps {
         }
         Ok(given)
     }
+}
+
+/// Whether a step may take long enough for Ctrl-C to matter.
+pub fn opponent_searches(options: &Options) -> bool {
+    options.opponent.as_deref().is_some_and(|spec| spec != "random")
+}
+
+/// Runs `work` with the GIL released. If Ctrl-C cuts the opponent short, the games are put back.
+fn advance(
+    py: Python<'_>,
+    batch: &mut Batch,
+    work: impl FnOnce(&mut Batch) -> outflank::Result<()> + Send,
+) -> PyResult<()> {
+    if !opponent_searches(batch.options()) {
+        return py.detach(|| work(batch)).or_raise();
+    }
+    let before = batch.clone();
+    watched(py, &batch.stopper(), || work(batch)).inspect_err(|_| *batch = before)?.or_raise()
 }
 
 /// `finished`, `final_observation` and `final_player`, for all the batch's endings or for none.

@@ -1,5 +1,8 @@
 //! `outflank.State`.
 
+use numpy::PyArray1;
+use numpy::prelude::*;
+use outflank::render;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyInt, PyList, PyType};
@@ -221,6 +224,29 @@ impl State {
         Ok(count.or_raise()?.unwrap_or_default())
     }
 
+    /// The board as text; `colour` adds the escape codes of a terminal.
+    #[pyo3(signature = (*, colour=false))]
+    fn text(&self, colour: bool) -> String {
+        render::text(&self.0, colour)
+    }
+
+    /// The board as an SVG document, which is also what a notebook shows.
+    fn svg(&self) -> String {
+        render::svg(&self.0)
+    }
+
+    /// The same picture as pixels: uint8, of shape (height, width, 3).
+    fn rgb<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let render::Image { width, height, pixels, .. } = py.detach(|| render::rgb(&self.0));
+        Ok(PyArray1::from_vec(py, pixels).reshape([height, width, 3])?.into_any())
+    }
+
+    /// A self-contained web page that steps through the history and explains each action.
+    #[pyo3(signature = (title=None))]
+    fn html(&self, py: Python<'_>, title: Option<&str>) -> String {
+        py.detach(|| render::html(&self.0, title.unwrap_or(self.game())))
+    }
+
     /// The same game, history and all, mirrored left to right.
     fn mirrored(&self) -> Self {
         Self(self.0.mirrored())
@@ -253,6 +279,14 @@ impl State {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, (String,))> {
         Ok((py.get_type::<Self>().getattr("from_json")?, (self.to_json(),)))
+    }
+
+    fn _repr_svg_(&self) -> String {
+        self.svg()
+    }
+
+    fn __str__(&self) -> String {
+        self.text(false)
     }
 
     fn __hash__(&self) -> u64 {

@@ -1,5 +1,6 @@
 //! The core's small values as the dataclasses of `outflank._values`.
 
+use outflank::search::Choice;
 use outflank::{Action, Explanation, Outcome, OutcomeExplanation, Piece, Square};
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
@@ -57,4 +58,13 @@ pub fn explanation(py: Python<'_>, verdict: Explanation) -> PyResult<Object<'_>>
 
 pub fn outcome_explanation(py: Python<'_>, why: OutcomeExplanation) -> PyResult<Object<'_>> {
     make(py, "OutcomeExplanation", (outcome(py, why.outcome)?, why.rule, why.message))
+}
+
+/// JSON as dicts, lists, text and numbers.
+pub fn from_json<'py>(py: Python<'py>, json: &serde_json::Value) -> PyResult<Object<'py>> {
+    py.import("json")?.call_method1("loads", (json.to_string(),))
+}
+
+pub fn choice(py: Python<'_>, choice: Choice) -> PyResult<Object<'_>> {
+    make(py, "Choice", (choice.action, choice.value, choice.nodes, choice.depth, choice.stopped))
 }

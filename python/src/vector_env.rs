@@ -3,17 +3,19 @@
 use numpy::PyArray1;
 use numpy::prelude::*;
 use outflank::batch::{Batch, OnIllegal, Options, Seat, Start};
+use outflank::search::Stopper;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyType};
 
 use crate::arrays::{self, Array};
 use crate::errors::{OrRaise, wrong_type};
-use crate::outputs::{Format, Steps, Wanted};
+use crate::interrupt::watched;
+use crate::outputs::{Format, Steps, Wanted, opponent_searches};
 use crate::rules::{self, Rules};
 use crate::state::State;
 use crate::values::Object;
-use crate::{arguments, buffers};
+use crate::{agent, arguments, buffers};
 
 /// Many games under one set of rules, stepped in one call with the GIL released.
 ///
@@ -28,6 +30,7 @@ use crate::{arguments, buffers};
 /// on_illegal: "raise" refuses the whole step; "forfeit" ends that game as a loss.
 /// seat: "both" for self-play. With "white", "black" or "random" the caller plays one colour,
 ///     and an opponent replies within each step.
+/// opponent: an Agent or its spec; "random" by default. It takes its seeds from `seed`.
 /// observation, action_mask, legal_actions: whether a Step has these arrays.
 /// dtype, channels_last: the form of observations; uint8 (the default) or float32.
 /// Other keywords are house rules.
@@ -82,6 +85,7 @@ impl VectorEnv {
     #[new]
     #[pyo3(signature = (
         game, num_envs, *, seed=None, threads=None, start=None, on_illegal="raise", seat="both",
+        opponent=None,
         observation=true, action_mask=true, legal_actions=false, dtype=None, channels_last=false,
         **house_rules
     ))]
@@ -94,6 +98,7 @@ impl VectorEnv {
         start: Option<&Bound<'_, PyAny>>,
         on_illegal: &str,
         seat: &str,
+        opponent: Option<&Bound<'_, PyAny>>,
         observation: bool,
         action_mask: bool,
         legal_actions: bool,
@@ -116,8 +121,11 @@ impl VectorEnv {
         options.start = start.map_or(Ok(Start::Usual), read_start)?;
         options.on_illegal = arguments::choice("on_illegal", on_illegal, &penalties)?;
         options.seat = arguments::choice("seat", seat, &seats)?;
+        options.opponent = opponent.map(|spec| agent::spec("opponent", spec)).transpose()?;
         let format = Format::new(dtype, channels_last)?;
-        let batch = py.detach(|| Batch::new(rules, len, options)).or_raise()?;
+        let (slow, stopper) = (opponent_searches(&options), Stopper::default());
+        let make = || Batch::with_stopper(rules, len, options, stopper.clone());
+        let batch = if slow { watched(py, &stopper, make)? } else { py.detach(make) }.or_raise()?;
         Self::wrap(py, batch, Wanted { observation, action_mask, legal_actions, format })
     }
 
@@ -157,7 +165,7 @@ impl VectorEnv {
         self.batch.threads()
     }
 
-    /// Restarts every game. With a seed, all is as if the environment had just been made with it.
+    /// Restarts every game. A seed does the same here as it does before the first reset.
     #[pyo3(signature = (seed=None, *, out=None))]
     fn reset<'py>(
         &mut self,

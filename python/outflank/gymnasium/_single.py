@@ -1,0 +1,124 @@
+"""One game against an opponent."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import DTypeLike, NDArray
+
+from outflank import _adapting
+from outflank._errors import IllegalActionError
+from outflank._native import Agent, Rules, State
+from outflank._one_colour import MAX_DEALS, Policy, never_reaches_the_caller
+
+
+class Env(gymnasium.Env[NDArray[Any], Any]):
+    """One agent against an opponent, which replies within each step.
+
+    The reward is 1 for a win and -1 for a loss. The info has the int8 `action_mask`, the agent's
+    colour as `player`, and at the end the `reason`.
+
+    opponent: an `outflank.Agent` or its spec, or `policy(observation, action_mask) -> action`.
+    seat: the agent's colour; "random" draws one for each game.
+    on_illegal: "forfeit" or "raise". An illegal action of the opponent always raises.
+    The other keywords are those of `outflank.VectorEnv`; of several starts, each reset draws one.
+    """
+
+    metadata = _adapting.RENDER_METADATA
+
+    game_state: State
+    """The game under way, with its history."""
+
+    def __init__(
+        self,
+        game: str | Rules,
+        *,
+        opponent: str | Agent | Policy = "random",
+        seat: _adapting.Seat = "random",
+        on_illegal: _adapting.OnIllegal = "forfeit",
+        start: _adapting.Start = None,
+        render_mode: str | None = None,
+        dtype: DTypeLike = np.uint8,
+        channels_last: bool = False,
+        **house_rules: int | str,
+    ) -> None:
+        self.rules = Rules(game, **house_rules)
+        self.render_mode = _adapting.render_mode(render_mode)
+        self.observation_space = _adapting.observation_space(self.rules, dtype, channels_last)
+        self.action_space = gymnasium.spaces.Discrete(self.rules.num_actions)
+        self.game_state = State(self.rules)
+        if isinstance(opponent, Agent):
+            opponent = opponent.spec
+        elif not callable(opponent):
+            Agent(opponent)  # Refuses a bad spec now.
+        self._opponent, self._colours = opponent, _adapting.colours(seat)
+        self._forfeits = _adapting.forfeits(on_illegal)
+        self._starts = _adapting.Starts(self.rules, start)
+        self._dtype, self._channels_last = np.dtype(dtype), channels_last
+        self._player, self._under_way = 0, False
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[NDArray[Any], dict[str, Any]]:
+        super().reset(seed=seed)
+        self._under_way = False
+        for _ in range(MAX_DEALS):
+            self._player = self._colours[self.np_random.integers(len(self._colours))]
+            self.game_state = self._starts.draw(self.np_random)
+            self._reply()
+            if not self.game_state.outcome:
+                self._under_way = True
+                return self._report()
+        raise never_reaches_the_caller()
+
+    def step(self, action: Any) -> tuple[NDArray[Any], float, bool, bool, dict[str, Any]]:
+        if not self._under_way:
+            raise ResetNeeded(
+                "call reset() first, and again after an ending or an opponent's error"
+            )
+        outcome = _adapting.play(self.game_state, action, self._forfeits)
+        self._under_way = False
+        if not outcome:
+            self._reply()
+            outcome = self.game_state.outcome
+        self._under_way = not outcome
+        observation, info = self._report()
+        if not outcome:
+            return observation, 0.0, False, False, info
+        info["reason"] = outcome.reason
+        reward = outcome.rewards[self._player]
+        return observation, reward, not outcome.truncated, outcome.truncated, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The legal actions, as sb3-contrib's MaskablePPO asks for them."""
+        return self._mask().view(np.bool_)
+
+    def render(self) -> Any:
+        return _adapting.render(self.game_state, self.render_mode)
+
+    def _mask(self) -> NDArray[np.int8]:
+        mask = self.game_state.action_mask()
+        return mask if self._under_way else np.zeros_like(mask)
+
+    def _planes(self, player: int) -> NDArray[Any]:
+        state = self.game_state
+        return state.observation(player, dtype=self._dtype, channels_last=self._channels_last)
+
+    def _report(self) -> tuple[NDArray[Any], dict[str, Any]]:
+        if self.render_mode == "human":
+            self.render()
+        return self._planes(self._player), {"action_mask": self._mask(), "player": self._player}
+
+    def _reply(self) -> None:
+        state, opponent = self.game_state, self._opponent
+        while state.player != self._player and not state.outcome:
+            if callable(opponent):
+                action = opponent(self._planes(state.player), state.action_mask())
+            else:
+                # With no memory of its own, the opponent follows the seed, and copies as it is.
+                action = Agent(opponent, seed=_adapting.draw_seed(self.np_random))(state)
+            try:
+                state.apply(action)
+            except IllegalActionError as error:
+                raise type(error)(f"the opponent: {error}", error.rule) from None

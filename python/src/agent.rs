@@ -1,0 +1,115 @@
+//! `outflank.Agent`.
+
+use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
+
+use outflank::search::{self, Choice, Limits, Stopper};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+
+use crate::arguments::{self, whole};
+use crate::errors::{OrRaise, wrong_type};
+use crate::interrupt::interruptible;
+use crate::state::State;
+use crate::values::{self, Object};
+
+/// A computer player of either game: `Agent("alphabeta:level=3", seed=0)`.
+///
+/// The spec is "random", "greedy", "mcts" or "alphabeta", with options after a colon. Calling the
+/// agent with a State gives an action id. A copy goes on as the original would; a pickle starts
+/// again from the seed.
+#[pyclass(module = "outflank", frozen)]
+pub struct Agent {
+    /// The spec that it was made from.
+    #[pyo3(get)]
+    spec: String,
+    /// The seed that it was made with.
+    #[pyo3(get)]
+    seed: u64,
+    agent: Mutex<search::Agent>,
+    stopper: Stopper,
+}
+
+/// A spec, as text or as the agent made from it.
+pub fn spec(what: &str, agent: &Bound<'_, PyAny>) -> PyResult<String> {
+    match agent.cast::<Agent>() {
+        Ok(agent) => Ok(agent.get().spec.clone()),
+        Err(_) => agent.extract().map_err(|_| wrong_type(what, "an Agent or its spec", agent)),
+    }
+}
+
+impl Agent {
+    fn wrap(agent: search::Agent, seed: u64) -> Self {
+        Self { spec: agent.spec().into(), seed, stopper: agent.stopper(), agent: Mutex::new(agent) }
+    }
+
+    fn lock(&self) -> PyResult<MutexGuard<'_, search::Agent>> {
+        self.agent
+            .try_lock()
+            .map_err(|_| PyRuntimeError::new_err("this agent is searching already"))
+    }
+
+    fn search(&self, state: &Bound<'_, State>, limits: Limits) -> PyResult<Choice> {
+        // Other threads are free to change their state meanwhile.
+        let (py, state) = (state.py(), state.try_borrow()?.0.clone());
+        let agent = &mut *self.lock()?;
+        interruptible(py, |stop| agent.choose_until(&state, limits, stop))?.or_raise()
+    }
+}
+
+#[pymethods]
+impl Agent {
+    #[new]
+    #[pyo3(signature = (spec, seed=None))]
+    fn new(spec: &str, seed: Option<&Bound<'_, PyAny>>) -> PyResult<Self> {
+        let seed = arguments::seed(seed)?;
+        Ok(Self::wrap(search::Agent::new(spec, seed).or_raise()?, seed))
+    }
+
+    /// Chooses an action for the side to act, with the GIL released.
+    ///
+    /// Any limit that is given replaces those of the spec.
+    #[pyo3(signature = (state, *, nodes=None, depth=None, millis=None))]
+    fn choose<'py>(
+        &self,
+        state: &Bound<'py, State>,
+        nodes: Option<&Bound<'py, PyAny>>,
+        depth: Option<&Bound<'py, PyAny>>,
+        millis: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Object<'py>> {
+        let mut limits = Limits::default();
+        limits.nodes = nodes.map(|nodes| whole("nodes", nodes)).transpose()?;
+        limits.depth = depth.map(|depth| whole("depth", depth)).transpose()?;
+        limits.time =
+            millis.map(|time| whole("millis", time).map(Duration::from_millis)).transpose()?;
+        values::choice(state.py(), self.search(state, limits)?)
+    }
+
+    /// From any thread: makes the search under way answer at once, with its best action so far.
+    ///
+    /// If none is under way, the next one does.
+    fn stop(&self) {
+        self.stopper.stop();
+    }
+
+    fn __call__(&self, state: &Bound<'_, State>) -> PyResult<u16> {
+        Ok(self.search(state, Limits::default())?.action)
+    }
+
+    fn __copy__(&self) -> PyResult<Self> {
+        Ok(Self::wrap(self.lock()?.clone(), self.seed))
+    }
+
+    #[pyo3(signature = (_memo, /))]
+    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> PyResult<Self> {
+        self.__copy__()
+    }
+
+    fn __getnewargs__(&self) -> (&str, u64) {
+        (&self.spec, self.seed)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Agent({:?}, seed={})", self.spec, self.seed)
+    }
+}

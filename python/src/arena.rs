@@ -1,0 +1,82 @@
+//! The native half of `outflank.arena`.
+
+use std::sync::OnceLock;
+
+use outflank::search::Agent;
+use outflank::search::arena::{self, Contestant, Fault, Options, Table};
+use pyo3::prelude::*;
+
+use crate::arguments::{self, whole};
+use crate::errors::OrRaise;
+use crate::interrupt::interruptible;
+use crate::records::Record;
+use crate::state::State;
+use crate::values::Object;
+
+/// A Python callable as a player. An exception from it ends the match, and is kept.
+struct Callable<'a> {
+    choose: &'a Py<PyAny>,
+    failure: &'a OnceLock<PyErr>,
+}
+
+impl Contestant for Callable<'_> {
+    fn choose(
+        &mut self,
+        state: &outflank::State,
+        _: &mut dyn FnMut() -> bool,
+    ) -> Result<u16, Fault> {
+        let answer = Python::attach(|py| {
+            let action = self.choose.bind(py).call1((State(state.clone()),))?;
+            Ok(state.action_id(arguments::action(&action)?))
+        });
+        Ok(answer.map_err(|error| {
+            _ = self.failure.set(error);
+            Fault::Abort
+        })??)
+    }
+}
+
+/// Plays a match between specs or callables, and returns its report as JSON and as text.
+///
+/// `settings` is the pairs, the seed, the opening turns and the threads. The records come third.
+#[pyfunction]
+pub fn run_arena<'py>(
+    start: &Bound<'py, State>,
+    players: [Object<'py>; 2],
+    names: [String; 2],
+    settings: [Object<'py>; 4],
+) -> PyResult<(String, String, Vec<Record>)> {
+    let (py, start, mut options) = (start.py(), start.try_borrow()?.0.clone(), Options::default());
+    let [pairs, seed, opening_turns, threads] = &settings;
+    options.pairs = whole("pairs", pairs)?;
+    options.seed = whole("the seed", seed)?;
+    options.opening_turns = whole("opening_turns", opening_turns)?;
+    let threads = match whole("threads", threads)? {
+        0 => std::thread::available_parallelism().map_or(1, usize::from),
+        given => given,
+    };
+
+    let (players, failure) = (players.map(Bound::unbind), OnceLock::new());
+    let seat = |index: usize| -> PyResult<Box<dyn Contestant>> {
+        Ok(match players[index].extract(py) {
+            Ok(spec) => Box::new(Agent::new(spec, 0).or_raise()?),
+            Err(_) => Box::new(Callable { choose: &players[index], failure: &failure }),
+        })
+    };
+    // One table past the limit is enough to be refused.
+    let tables = (0..threads.min(outflank::batch::MAX_THREADS + 1)).zip(0..options.pairs);
+    let mut tables: Vec<Table> =
+        tables.map(|_| Ok([seat(0)?, seat(1)?])).collect::<PyResult<_>>()?;
+
+    let (mut records, names) = (Vec::new(), names.each_ref().map(String::as_str));
+    let report = interruptible(py, |stop| {
+        let each = &mut |game: arena::Game| records.push(Record(game.record(names, options.seed)));
+        arena::play(&start, &options, &mut tables, each, stop)
+    })?;
+    if let Some(error) = failure.get() {
+        return Err(error.clone_ref(py));
+    }
+    let report = report.or_raise()?;
+    let json = serde_json::to_string(&report).expect("a report is text and numbers");
+    Ok((json, report.to_string(), records))
+}

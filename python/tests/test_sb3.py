@@ -1,0 +1,74 @@
+from functools import partial
+
+import gymnasium
+import numpy as np
+import pytest
+
+import outflank
+import outflank.gymnasium
+from support import LAST_ACTION, first_legal
+
+pytestmark = pytest.mark.frameworks
+
+
+@pytest.mark.filterwarnings("ignore:.*(image|CnnPolicy)")
+def test_the_librarys_own_checks(game):
+    from stable_baselines3.common.env_checker import check_env
+
+    check_env(outflank.gymnasium.Env(game))
+
+
+def test_the_native_vec_env_equals_the_librarys_own_over_single_games():
+    from sb3_contrib.common.maskable.utils import get_action_masks
+    from stable_baselines3.common.vec_env import DummyVecEnv
+
+    options = {"opponent": first_legal, "seat": "black", "turn_limit": 8}
+    native = outflank.sb3.VecEnv("bayonet", 3, **options)
+    reference = DummyVecEnv([partial(outflank.gymnasium.Env, "bayonet", **options)] * 3)
+    assert np.array_equal(native.reset(), reference.reset())
+    rng, truncations = np.random.default_rng(0), set()
+    for index in range(60):
+        masks = get_action_masks(native)
+        assert np.array_equal(masks, get_action_masks(reference))
+        actions = (masks * rng.random(masks.shape)).argmax(axis=1)
+        actions[0] = actions[0] if index % 7 else -1
+        (*found, infos), (*expected, expected_infos) = native.step(actions), reference.step(actions)
+        np.testing.assert_equal(found, expected)
+        for info, expected_info, done in zip(infos, expected_infos, found[2], strict=True):
+            for key in ("terminal_observation", "TimeLimit.truncated", "reason"):
+                assert np.array_equal(info.get(key), expected_info.get(key))
+            truncations |= {info["TimeLimit.truncated"]} if done else set()
+    assert truncations == {False, True}
+
+
+def test_a_win_is_a_success():
+    position, action, *_ = LAST_ACTION["manevar"]
+    env = outflank.sb3.VecEnv("manevar", 1, start=position, seat="white", render_mode="rgb_array")
+    env.reset()
+    _, rewards, dones, infos = env.step(np.array([env.game_state(0).action_id(action)]))
+    assert (rewards[0], dones[0], infos[0]["is_success"]) == (1, True, True)
+    assert np.array_equal(env.render(), env.game_state(0).rgb())
+
+
+def test_the_seed_counts():
+    env, starts = outflank.sb3.VecEnv("bayonet", 4, start="random_placement"), []
+    for seed in (1, 2, 1):
+        env.seed(seed)
+        starts.append(env.reset().tobytes())
+    assert starts[0] == starts[2] != starts[1]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_maskable_ppo_plays_only_legal_actions_in_forked_workers():
+    from sb3_contrib import MaskablePPO
+    from stable_baselines3.common.vec_env import SubprocVecEnv
+
+    parent = outflank.VectorEnv("manevar", 512, threads=2)
+    parent.step(parent.sample_actions())
+    make = partial(gymnasium.make, "outflank/Bayonet-v0", on_illegal="raise", turn_limit=10)
+    env = SubprocVecEnv([make] * 2, start_method="fork")
+    try:
+        model = MaskablePPO("MlpPolicy", env, n_steps=32, n_epochs=1, seed=0).learn(64)
+    finally:
+        env.close()
+    assert model.num_timesteps == 64
