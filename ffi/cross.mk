@@ -1,5 +1,6 @@
 # The C library for other platforms, built and tested from Linux. These are not part of `make test`.
 # They need micromamba, for a Rust toolchain that has the other targets' standard libraries.
+# With CROSS_PROFILE=release, `make dist-unity` then packs the libraries too.
 
 .PHONY: cross cross-aarch64 cross-windows cross-macos
 cross: cross-aarch64 cross-windows cross-macos

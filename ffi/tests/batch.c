@@ -118,15 +118,15 @@ static void bad_arrays_are_refused(void) {
           strstr(outflank_error_message(), words));
 #define SHORT(name) REFUSED(bad.name##_capacity--, OUTFLANK_BUFFER_TOO_SMALL, #name)
     SHORT(observation)
-    EACH_OUTPUT(SHORT) REFUSED(bad.format = 4, OUTFLANK_INVALID_ARGUMENT, "OUTFLANK_FORMAT_")
-        REFUSED(bad.truncated = bad.terminated, OUTFLANK_INVALID_ARGUMENT,
-                "truncated overlaps terminated")
-            REFUSED(bad.legal_counts = actions, OUTFLANK_INVALID_ARGUMENT,
-                    "legal_counts overlaps actions")
-                REFUSED(bad.player = bad.action_mask + bad.action_mask_capacity - 1,
-                        OUTFLANK_INVALID_ARGUMENT, "overlaps")
-                    REFUSED(bad.rewards = (void *)((char *)bad.rewards + 1),
-                            OUTFLANK_INVALID_ARGUMENT, "rewards is not aligned")
+    EACH_OUTPUT(SHORT)
+    REFUSED(bad.format = 4, OUTFLANK_INVALID_ARGUMENT, "OUTFLANK_FORMAT_") REFUSED(
+        bad.truncated = bad.terminated, OUTFLANK_INVALID_ARGUMENT, "truncated overlaps terminated")
+        REFUSED(bad.legal_counts = actions, OUTFLANK_INVALID_ARGUMENT,
+                "legal_counts overlaps actions")
+            REFUSED(bad.player = bad.action_mask + bad.action_mask_capacity - 1,
+                    OUTFLANK_INVALID_ARGUMENT, "overlaps")
+                REFUSED(bad.rewards = (void *)((char *)bad.rewards + 1), OUTFLANK_INVALID_ARGUMENT,
+                        "rewards is not aligned")
 
         /* Arrays may touch, and capacity that a call does not use is left alone. */
         uint8_t flags[2 * GAMES + 1];

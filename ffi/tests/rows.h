@@ -2,10 +2,10 @@
 
 #include "check.h"
 
-#define EACH_OUTPUT(DO)                                                                    \
-    DO(action_mask)                                                                        \
-    DO(legal_actions) DO(legal_counts) DO(player) DO(rewards) DO(terminated) DO(truncated) \
-        DO(reason)
+#define EACH_OUTPUT(DO) \
+    DO(action_mask)     \
+    DO(legal_actions)   \
+    DO(legal_counts) DO(player) DO(rewards) DO(terminated) DO(truncated) DO(reason)
 
 static inline outflank_outputs new_outputs(outflank_shape shape, size_t rows) {
     outflank_outputs out = {

@@ -1,9 +1,9 @@
 /* Agents and tree search. */
 
 #include <math.h>
-#include <pthread.h>
 
 #include "rows.h"
+#include "thread.h"
 
 enum { TREES = 20, SIMULATIONS = 64 };
 
@@ -57,27 +57,25 @@ static void limits_bound_a_choice(void) {
     outflank_state_free(state);
 }
 
-static void *stop(void *stopper) {
-    OK(outflank_stopper_stop(stopper));
-    return NULL;
-}
+static outflank_stopper *stopper;
+
+static void stop(void) { OK(outflank_stopper_stop(stopper)); }
 
 static void another_thread_stops_an_agent(void) {
     outflank_state *state = new_state("manevar", NULL);
     outflank_agent *agent = new_agent("alphabeta");
-    outflank_stopper *stopper;
-    pthread_t other;
     OK(outflank_agent_stopper(agent, &stopper));
-    CHECK(pthread_create(&other, NULL, stop, stopper) == 0);
+    start_thread(stop);
     const outflank_choice choice = choose(agent, state, (outflank_limits){.millis = 60000});
-    CHECK(pthread_join(other, NULL) == 0 && choice.stopped);
+    join_thread();
+    CHECK(choice.stopped);
     OK(outflank_state_apply(state, choice.action));
 
-    stop(stopper);
+    stop();
     OK(outflank_stopper_clear(stopper));
     CHECK(!choose(agent, state, (outflank_limits){.depth = 1}).stopped);
     outflank_agent_free(agent);
-    stop(stopper);
+    stop();
     outflank_stopper_free(stopper);
     outflank_state_free(state);
 }

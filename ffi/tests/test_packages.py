@@ -19,7 +19,8 @@ RECIPES = {
     "find_package": "find_package(outflank 0.1 REQUIRED)\nfind_package(outflank REQUIRED)",
     "add_subdirectory": f'add_subdirectory("{ROOT}" outflank)',
     "FetchContent": """include(FetchContent)
-        FetchContent_Declare(outflank URL ${CMAKE_SOURCE_DIR}/outflank.tar DOWNLOAD_EXTRACT_TIMESTAMP ON)
+        FetchContent_Declare(outflank URL ${CMAKE_SOURCE_DIR}/outflank.tar
+            DOWNLOAD_EXTRACT_TIMESTAMP ON)
         FetchContent_MakeAvailable(outflank)""",
 }
 
