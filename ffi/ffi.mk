@@ -5,7 +5,7 @@ TESTS += check-header test-c
 
 PREFIX ?= /usr/local
 LIBDIR ?= lib
-PROFILE ?= release
+PROFILE := release
 C_BUILD := $(abspath build/c)
 CARGO_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
 

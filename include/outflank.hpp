@@ -77,8 +77,8 @@ public:
     /// Only for a Result without a value.
     const Error &error() const { return std::get<1>(content_); }
 
-    T &value() & { return check(), std::get<0>(content_); }
-    const T &value() const & { return check(), std::get<0>(content_); }
+    T &value() & { return require_value(), std::get<0>(content_); }
+    const T &value() const & { return require_value(), std::get<0>(content_); }
     T value() && { return std::move(value()); }
     T &operator*() & { return value(); }
     const T &operator*() const & { return value(); }
@@ -87,7 +87,7 @@ public:
     const T *operator->() const { return &value(); }
 
 private:
-    void check() const {
+    void require_value() const {
         if (!has_value()) detail::raise(error());
     }
 

@@ -63,6 +63,11 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_test(NAME unload COMMAND unload $<TARGET_FILE:outflank::shared>)
 endif()
 
+if(CMAKE_CROSSCOMPILING_EMULATOR STREQUAL wine)
+  add_library(bcryptprimitives SHARED bcryptprimitives.c)
+  set_target_properties(bcryptprimitives PROPERTIES PREFIX "")
+endif()
+
 if(NOT CMAKE_CROSSCOMPILING)
   enable_language(CXX)
   program(wrapper wrapper.cpp outflank::shared)
