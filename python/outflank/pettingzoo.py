@@ -23,7 +23,7 @@ __all__ = ["Env", "env"]
 _AGENTS = ("player_0", "player_1")
 
 
-class Env(AECEnv[str, dict[str, NDArray[Any]], Any]):
+class Env(AECEnv[str, dict[str, NDArray[Any]], Any]):  # type: ignore[misc]
     """One game between `player_0` (White) and `player_1`, who often act several times in a row.
 
     An observation has `observation`, from that agent's side, and an int8 `action_mask`, which is
@@ -88,7 +88,7 @@ class Env(AECEnv[str, dict[str, NDArray[Any]], Any]):
         self._cumulative_rewards = dict.fromkeys(_AGENTS, 0.0)
         self.terminations = dict.fromkeys(_AGENTS, False)
         self.truncations = dict.fromkeys(_AGENTS, False)
-        self.infos = {agent: {} for agent in _AGENTS}
+        self.infos: dict[str, dict[str, str]] = {agent: {} for agent in _AGENTS}
         self._over = False
 
     def step(self, action: Any) -> None:
