@@ -2,9 +2,13 @@
 
 #![cfg(all(feature = "cli", unix))]
 
+mod arena;
 mod checks;
 mod commands;
+mod engine;
 mod manual;
+mod play;
 mod records;
+mod running;
 mod shell;
 mod verify;

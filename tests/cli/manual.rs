@@ -51,3 +51,13 @@ fn records() {
 fn verify() {
     run_page("verify");
 }
+
+#[test]
+fn pictures() {
+    run_page("pictures");
+}
+
+#[test]
+fn arena() {
+    run_page("arena");
+}

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use crate::cli::input::first_word;
 use crate::cli::output::Output;
-use crate::cli::{exit, interrupt};
+use crate::cli::{exit, interrupt, show};
 use crate::error::{Error, ErrorKind, Result};
 use crate::record::{Record, action_list};
 use crate::search::{Agent, Limits};
-use crate::{Explanation, Outcome, Player, Reason, Square, State, render, text};
+use crate::{Explanation, Outcome, Player, Reason, Square, State, text};
 
 /// The agent that gives hints.
 const ADVISER: &str = "alphabeta:level=6";
@@ -65,29 +65,9 @@ impl Sitting {
         self.state.rules().game().profile().action_examples
     }
 
-    /// The board, and what a player should know that it does not show.
     pub fn picture(&self, colour: bool) -> String {
-        let state = &self.state;
-        let mut lines = vec![format!("\n{}\n", render::text(state, colour))];
-        if let Some(end) = state.explain_outcome() {
-            lines.push(format!("Game over: {}. {}: {}", end.outcome, end.rule, end.message));
-            lines.push("Type undo or quit.".into());
-            return lines.join("\n");
-        }
-        for player in Player::BOTH {
-            lines.extend(
-                state.clock(player).map(|clock| format!("{player}'s clock is at {clock}.")),
-            );
-        }
-        for (what, squares) in [
-            ("Engaged:", state.engaged()),
-            ("Your Leader is threatened from", state.threats(self.side)),
-        ] {
-            lines.extend(
-                (!squares.is_empty()).then(|| format!("{what} {}.", text::list(squares, "and"))),
-            );
-        }
-        lines.join("\n") + "\n"
+        let way_on = if self.to_act().is_none() { "\nType undo or quit." } else { "" };
+        format!("\n{}{way_on}", show::picture(&self.state, colour))
     }
 
     pub fn prompt(&self) -> String {

@@ -1,12 +1,19 @@
+//! `outflank play`
+
 use outflank::{GameKind, Player, Reason, State};
 
-use crate::{Running, assert_says, records, run, scratch};
+use crate::running::{Running, assert_says, records, typed};
+use crate::shell::Shell;
 
 const PLAY: &str = "play manevar --opponent greedy --seed 1";
 
 #[test]
 fn a_refusal_is_explained_and_changes_nothing() {
-    let said = run(PLAY, "g1-g2\nf4-f6 f6-f7\nf4-f6 h4-h6 b4-b6\nhnit\nz9\nundo\nposition").stdout;
+    let said = typed(
+        &Shell::new(),
+        PLAY,
+        "g1-g2\nf4-f6 f6-f7\nf4-f6 h4-h6 b4-b6\nhnit\nz9\nundo\nposition",
+    );
     assert_says(&said, "g1-g2 is illegal (M");
     assert_says(&said, "f6-f7 is illegal (M16)");
     assert_says(&said, "your turn would be over before \"b4-b6\"");
@@ -20,7 +27,7 @@ fn a_refusal_is_explained_and_changes_nothing() {
 fn undo_takes_back_an_action_and_the_answer() {
     let mut state = State::new(GameKind::Manevar);
     state.apply("f4-f6").unwrap();
-    let said = run(PLAY, "F4 – F6\nend\nundo\nposition").stdout;
+    let said = typed(&Shell::new(), PLAY, "F4 – F6\nend\nundo\nposition");
     assert_says(&said, "Black plays ");
     assert_says(&said, &format!("White [end]> {}", state.position()));
 }
@@ -28,25 +35,29 @@ fn undo_takes_back_an_action_and_the_answer() {
 #[test]
 fn a_hint_finds_the_win() {
     let position = "--position '6k6/p12/13/13/6N6/13/13/13/13/13/13/6K6 w - 8'";
-    let said = run(&format!("{PLAY} {position}"), "hint\nmoves g1\nwhy g8-g9\ng8g12\nhint").stdout;
+    let said = typed(
+        &Shell::new(),
+        &format!("{PLAY} {position}"),
+        "hint\nmoves g1\nwhy g8-g9\ng8g12\nhint",
+    );
     assert_says(&said, "Try g8xg12");
     assert_says(&said, "Leader g1-f1 g1-h1 g1-g2\n");
     assert_says(&said, "g8-g9 is illegal (M7)");
-    assert_says(&said, "Game over: White wins (leader_captured)");
+    assert_says(&said, "White wins (leader_captured)");
 }
 
 #[test]
 fn the_game_is_recorded_on_resigning_and_on_ctrl_c() {
-    let path = scratch("play.jsonl");
-    let command = format!("play bayonet --side Black --opponent random --force -o '{path}'");
-    assert_eq!(run(&command, "auto\nresign").status, 0);
-    let (record, outcome) = (&records(&path)[0], records(&path)[0].outcome.unwrap());
+    let shell = Shell::new();
+    let command = "play bayonet --side Black --opponent random --force -o games.jsonl";
+    typed(&shell, command, "auto\nresign");
+    let (record, outcome) = (&records(&shell)[0], records(&shell)[0].outcome.unwrap());
     assert_eq!((outcome.winner, outcome.reason), (Some(Player::White), Reason::Forfeit));
     assert!(record.actions.len() > 14 && record.tags["black"] == "person");
 
-    let play = Running::start(&command);
+    let play = Running::start(&shell, command);
     while !play.line().unwrap().contains("a b c") {}
     play.interrupt();
-    assert_eq!(play.wait().status, 130);
-    assert_eq!(records(&path)[0].actions.len(), 7);
+    assert_eq!(play.wait().0, 130);
+    assert_eq!(records(&shell)[0].actions.len(), 7);
 }
