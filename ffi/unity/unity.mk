@@ -6,9 +6,8 @@ TESTS += check-csharp test-csharp
 # The folder of a .NET 8 SDK, which holds `dotnet`. Name your own to do without micromamba.
 DOTNET_SDK ?= $(abspath build/dotnet/lib/dotnet)
 # Cargo target folders in which dist-unity looks for RUST_TARGET/release/.
-UNITY_TARGET_DIRS ?= build/cross/cargo $(UNITY_CARGO_DIR)
+UNITY_TARGET_DIRS ?= $(CROSS)/cargo $(CARGO_DIR)
 
-UNITY_CARGO_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
 CSHARP_BUILD := build/csharp
 NATIVE_METHODS := ffi/unity/Runtime/Native/NativeMethods.g.cs
 # $(call csbindgen,OUTPUT)
@@ -40,17 +39,18 @@ check-csharp:
 test-csharp: need-mono $(DOTNET_SDK)/dotnet $(BIN)/uv
 	$(PIP_INSTALL) pytest pyyaml
 	cargo build --quiet --locked -p outflank-ffi
-	OUTFLANK_LIBRARY_DIR="$(UNITY_CARGO_DIR)/debug" $(BIN)/pytest -q ffi/csharp/tests
+	OUTFLANK_LIBRARY_DIR="$(CARGO_DIR)/debug" $(BIN)/pytest -q ffi/csharp/tests
 
 dist-unity:
 	cargo build --release --locked -p outflank-ffi
 	$(PYTHON) ffi/csharp/package.py pack dist --targets $(UNITY_TARGET_DIRS) \
-		--host "$$(rustc --print host-tuple)" "$(UNITY_CARGO_DIR)/release"
+		--host "$$(rustc --print host-tuple)" "$(CARGO_DIR)/release"
 
 bench-csharp: need-mono $(DOTNET_SDK)/dotnet
-	@cargo build --quiet --release --locked -p outflank-ffi
+	@cargo build --quiet --release --locked -p outflank-ffi --lib
 	@ffi/csharp/csc $(CSHARP_BUILD)/Outflank.Runtime.dll -unsafe -recurse:'ffi/unity/Runtime/*.cs'
 	@ffi/csharp/csc $(CSHARP_BUILD)/Playout.exe -reference:$(CSHARP_BUILD)/Outflank.Runtime.dll benches/hosts/Playout.cs
-	@cp "$(UNITY_CARGO_DIR)/release/liboutflank.so" $(CSHARP_BUILD)
-	@$(DOTNET_SDK)/dotnet $(CSHARP_BUILD)/Playout.exe csharp
-	@mono $(CSHARP_BUILD)/Playout.exe csharp-mono
+	@cp "$(CARGO_DIR)/release/liboutflank.so" $(CSHARP_BUILD)
+	@$(DOTNET_SDK)/dotnet $(CSHARP_BUILD)/Playout.exe csharp $(HOST_SECONDS)
+	@mono $(CSHARP_BUILD)/Playout.exe csharp-mono $(HOST_SECONDS)
+	@MONO_THREADS_SUSPEND=preemptive mono $(CSHARP_BUILD)/Playout.exe csharp-mono-preemptive $(HOST_SECONDS)

@@ -60,7 +60,7 @@ public static class BatchTests
 
     public static void CopiesAndSeedsRepeatABatch()
     {
-        using var batch = new Batch(new Rules("bayonet"), 8, new BatchOptions { Seed = 5, Start = Start.RandomPlacement, Seat = Seat.Black, Opponent = "greedy" });
+        using var batch = new Batch(new Rules("bayonet"), 8, new BatchOptions { Seed = 5, Start = BatchStart.RandomPlacement, Seat = Seat.Black, Opponent = "greedy" });
         batch.Reset();
         using Batch copy = batch.Copy(), loaded = Batch.FromJson(batch.ToJson());
         Equal(Side.Black, batch.State(7).Player);

@@ -4,8 +4,8 @@ using static Outflank.Native.NativeMethods;
 
 namespace Outflank
 {
-    /// <summary>Where the games of a batch start.</summary>
-    public enum Start
+    /// <summary>Where the games of a batch start. A type named Start would be hidden by the method of a MonoBehaviour.</summary>
+    public enum BatchStart
     {
         /// <summary>At the usual start, or at the given positions.</summary>
         Usual = OUTFLANK_START_USUAL,
@@ -48,7 +48,7 @@ namespace Outflank
         public IEnumerable<string>? Positions { get; set; }
 
         /// <summary>Where games start.</summary>
-        public Start Start { get; set; }
+        public BatchStart Start { get; set; }
 
         /// <summary>What an illegal action does.</summary>
         public OnIllegal OnIllegal { get; set; }
