@@ -252,7 +252,7 @@ typedef struct outflank_rules outflank_rules;
 typedef struct outflank_state outflank_state;
 
 /**
- * Stops an agent from any thread, also while outflank_agent_choose() has the agent to itself.
+ * Stops an agent, or hurries a batch, from any thread: also while another call has that to itself.
  */
 typedef struct outflank_stopper outflank_stopper;
 
@@ -1283,6 +1283,12 @@ outflank_status outflank_batch_num_games(const outflank_batch *batch, size_t *nu
  * The most threads that a call uses, the caller's included. Small batches use fewer.
  */
 outflank_status outflank_batch_threads(const outflank_batch *batch, uint32_t *threads);
+
+/**
+ * Makes a stopper that hurries a slow call: from outflank_stopper_stop() until
+ * outflank_stopper_clear(), the batch's opponent plays at random instead of searching.
+ */
+outflank_status outflank_batch_stopper(const outflank_batch *batch, outflank_stopper **stopper);
 
 /**
  * The whole batch, its options included, as JSON that later versions read.

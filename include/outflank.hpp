@@ -670,6 +670,23 @@ inline outflank_outputs raw(const Outputs &out) {
 
 }  // namespace detail
 
+/// Stops an Agent, or hurries a Batch, from any thread. Copies stop the same one.
+class Stopper {
+public:
+    using Raw = outflank_stopper;
+
+    explicit Stopper(Raw *adopted) : handle_(adopted, outflank_stopper_free) {}
+
+    /// Makes the choice under way end at once, or else the next one.
+    void stop() const { detail::must(outflank_stopper_stop(handle())); }
+    /// Withdraws a request that no choice has taken up.
+    void clear() const { detail::must(outflank_stopper_clear(handle())); }
+    const Raw *handle() const noexcept { return handle_.get(); }
+
+private:
+    std::shared_ptr<Raw> handle_;
+};
+
 /// Many games stepped at once, on threads that the batch owns. A game that ends restarts at once.
 class Batch : public detail::Value<outflank_batch, outflank_batch_free, outflank_batch_copy> {
 public:
@@ -699,6 +716,10 @@ public:
     size_t num_games() const { return detail::get<size_t>(outflank_batch_num_games, handle()); }
     uint32_t threads() const { return detail::get<uint32_t>(outflank_batch_threads, handle()); }
     std::string to_json() const { return detail::text(outflank_batch_to_json, handle()); }
+    /// From its stop() until its clear(), the opponent plays at random instead of searching.
+    Stopper stopper() const {
+        return detail::make<Stopper>(outflank_batch_stopper, handle()).value();
+    }
 
     Result<> reset(std::optional<uint64_t> seed = {}, const Outputs &outputs = {}) {
         auto raw = detail::raw(outputs);
@@ -763,23 +784,6 @@ struct Choice {
     uint64_t nodes;
     uint32_t depth;
     bool stopped;
-};
-
-/// Stops an Agent from any thread. Copies stop the same agent.
-class Stopper {
-public:
-    using Raw = outflank_stopper;
-
-    explicit Stopper(Raw *adopted) : handle_(adopted, outflank_stopper_free) {}
-
-    /// Makes the choice under way end at once, or else the next one.
-    void stop() const { detail::must(outflank_stopper_stop(handle())); }
-    /// Withdraws a request that no choice has taken up.
-    void clear() const { detail::must(outflank_stopper_clear(handle())); }
-    const Raw *handle() const noexcept { return handle_.get(); }
-
-private:
-    std::shared_ptr<Raw> handle_;
 };
 
 /// A computer player of any game. It thinks on the caller's thread.

@@ -15,7 +15,7 @@ use crate::status::{guard, outflank_status};
 pub struct outflank_agent(Agent);
 handle!(outflank_agent(Agent), "agent");
 
-/// Stops an agent from any thread, also while outflank_agent_choose() has the agent to itself.
+/// Stops an agent, or hurries a batch, from any thread: also while another call has that to itself.
 pub struct outflank_stopper(Stopper);
 handle!(outflank_stopper(Stopper), "stopper");
 

@@ -4,6 +4,7 @@ use std::ffi::{c_char, c_void};
 
 use outflank::batch::{Batch, Ending, OnIllegal, Options, Seat, Start};
 
+use crate::agent::outflank_stopper;
 use crate::arrays::{Arrays, write_observations};
 use crate::outputs::{borrow_outputs, outflank_outputs};
 use crate::pointers::{
@@ -193,6 +194,16 @@ pub unsafe extern "C" fn outflank_batch_threads(
     threads: *mut u32,
 ) -> outflank_status {
     guard(|| unsafe { out(threads)?.set(shared(batch)?.threads() as u32) })
+}
+
+/// Makes a stopper that hurries a slow call: from outflank_stopper_stop() until
+/// outflank_stopper_clear(), the batch's opponent plays at random instead of searching.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_stopper(
+    batch: *const outflank_batch,
+    stopper: *mut *mut outflank_stopper,
+) -> outflank_status {
+    guard(|| unsafe { out(stopper)?.create(shared(batch)?.stopper()) })
 }
 
 /// The whole batch, its options included, as JSON that later versions read.

@@ -119,8 +119,9 @@ static void bad_arrays_are_refused(void) {
 #define SHORT(name) REFUSED(bad.name##_capacity--, OUTFLANK_BUFFER_TOO_SMALL, #name)
     SHORT(observation)
     EACH_OUTPUT(SHORT)
-    REFUSED(bad.format = 4, OUTFLANK_INVALID_ARGUMENT, "OUTFLANK_FORMAT_") REFUSED(
-        bad.truncated = bad.terminated, OUTFLANK_INVALID_ARGUMENT, "truncated overlaps terminated")
+    REFUSED(bad.format = 4, OUTFLANK_INVALID_ARGUMENT, "OUTFLANK_FORMAT_")
+    REFUSED(bad.truncated = bad.terminated, OUTFLANK_INVALID_ARGUMENT,
+            "truncated overlaps terminated")
         REFUSED(bad.legal_counts = actions, OUTFLANK_INVALID_ARGUMENT,
                 "legal_counts overlaps actions")
             REFUSED(bad.player = bad.action_mask + bad.action_mask_capacity - 1,
@@ -237,6 +238,25 @@ static void copies_go_on_alike(void) {
     }
 }
 
+/* Outputs past 8 MiB are written another way. */
+static void large_outputs_are_filled(void) {
+    outflank_batch *batch;
+    const size_t games = (9 << 20) / (shape.observation_len + shape.num_actions);
+    OK(outflank_batch_new(rules, games, NULL, &batch));
+    outflank_outputs large = new_outputs(shape, games);
+    OK(outflank_batch_observe(batch, &large));
+    /* Every game is at its start, so each row is like the next. */
+    const uint8_t *observation = large.observation;
+    CHECK(memchr(observation, 1, shape.observation_len) &&
+          memchr(large.action_mask, 1, shape.num_actions));
+    CHECK(!memcmp(observation, observation + shape.observation_len,
+                  (games - 1) * shape.observation_len));
+    CHECK(!memcmp(large.action_mask, large.action_mask + shape.num_actions,
+                  (games - 1) * shape.num_actions));
+    free_outputs(&large);
+    outflank_batch_free(batch);
+}
+
 int main(void) {
     rules = new_rules("bayonet", "{\"turn_limit\": 6}");
     shape = shape_of(rules);
@@ -248,6 +268,7 @@ int main(void) {
     games_start_where_they_are_told();
     logits_steer_the_draw();
     copies_go_on_alike();
+    large_outputs_are_filled();
     free_outputs(&out);
     outflank_rules_free(rules);
     return 0;

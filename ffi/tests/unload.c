@@ -17,13 +17,16 @@
 
 enum { GAMES = 512, THREADS = 3 };
 
+/* Those that an emulator runs for itself. */
+static int foreign_threads;
+
 static int count_threads(void) {
     DIR *tasks = opendir("/proc/self/task");
     CHECK(tasks);
     int count = 0;
     for (struct dirent *entry; (entry = readdir(tasks));) count += entry->d_name[0] != '.';
     closedir(tasks);
-    return count;
+    return count - foreign_threads;
 }
 
 /* The kernel lists a thread for a moment after it has been joined. */
@@ -51,6 +54,7 @@ static void use(void *library) {
 
 int main(int argc, char **argv) {
     CHECK(argc == 2);
+    foreign_threads = count_threads() - 1;
     for (int round = 0; round < 3; round++) {
         void *library = dlopen(argv[1], RTLD_NOW);
         CHECK(library);

@@ -140,6 +140,19 @@ void a_batch_steps() {
     CHECK(batch.reset(3) && copy.reset(3) &&
           Batch::from_json(batch.to_json())->to_json() == copy.to_json());
 
+    // Hurried, a batch goes on as one with a random opponent does.
+    options.opponent = "random";
+    batch.stopper().stop();
+    Batch unhurried = copy;
+    copy = *Batch::create(bayonet, 40, options);
+    CHECK(batch.reset(3) && copy.reset(3) && unhurried.reset(3));
+    auto positions = [](const Batch &games) {
+        std::string all;
+        for (size_t i = 0; i < games.num_games(); i++) all += games.state(i)->position();
+        return all;
+    };
+    CHECK(positions(batch) == positions(copy) && positions(batch) != positions(unhurried));
+
     options = {};
     options.positions = {State(bayonet).position(), "8/8/8/8/8/8/8/2S5 w place - - 0"};
     CHECK(Batch::create(bayonet, 2, options)->state(1)->position() == options.positions[1]);

@@ -448,6 +448,13 @@ namespace Outflank.Native
         internal static extern int outflank_batch_threads(outflank_batch* batch, uint* threads);
 
         /// <summary>
+        ///  Makes a stopper that hurries a slow call: from outflank_stopper_stop() until
+        ///  outflank_stopper_clear(), the batch's opponent plays at random instead of searching.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_batch_stopper", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_batch_stopper(outflank_batch* batch, outflank_stopper** stopper);
+
+        /// <summary>
         ///  The whole batch, its options included, as JSON that later versions read.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_batch_to_json", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1008,7 +1015,7 @@ namespace Outflank.Native
     }
 
     /// <summary>
-    ///  Stops an agent from any thread, also while outflank_agent_choose() has the agent to itself.
+    ///  Stops an agent, or hurries a batch, from any thread: also while another call has that to itself.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct outflank_stopper
