@@ -24,11 +24,13 @@ from outflank._native import (
     Record,
     Rules,
     State,
+    TreeSearch,
     VectorEnv,
     __version__,
     read_records,
     write_records,
 )
+from outflank._search import Leaves, TreeResults
 from outflank._values import Action, Choice, Explanation, Outcome, OutcomeExplanation, Piece, Step
 
 __all__ = [
@@ -44,6 +46,7 @@ __all__ = [
     "InvalidActionError",
     "InvalidPositionError",
     "InvalidRulesError",
+    "Leaves",
     "MatchReport",
     "Outcome",
     "OutcomeExplanation",
@@ -53,6 +56,8 @@ __all__ = [
     "Rules",
     "State",
     "Step",
+    "TreeResults",
+    "TreeSearch",
     "VectorEnv",
     "__version__",
     "arena",

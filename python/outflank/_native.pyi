@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, SupportsIndex, TypeAlias, final
 
@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 from typing_extensions import Self
 
+from outflank._search import Leaves, TreeResults
 from outflank._values import Action, Choice, Explanation, Outcome, OutcomeExplanation, Piece, Step
 
 _Action: TypeAlias = SupportsIndex | str | tuple[str, str]
@@ -20,6 +21,7 @@ __all__ = [
     "Record",
     "Rules",
     "State",
+    "TreeSearch",
     "VectorEnv",
     "__version__",
     "read_records",
@@ -114,6 +116,7 @@ class State:
     def clock(self, player: _Player) -> int | None: ...
     def wires(self) -> list[int]: ...
     def perft(self, depth: int) -> int: ...
+    def play_randomly(self, seed: int | None = None, max_actions: int = 10000) -> int: ...
     def text(self, *, colour: bool = False) -> str: ...
     def svg(self) -> str: ...
     def rgb(self) -> NDArray[np.uint8]: ...
@@ -175,6 +178,18 @@ class VectorEnv:
     def state(self, index: SupportsIndex) -> State: ...
     def final_state(self, index: SupportsIndex) -> State: ...
     def copy(self) -> VectorEnv: ...
+    def to_json(self) -> str: ...
+    @classmethod
+    def from_json(
+        cls,
+        json: str,
+        *,
+        observation: bool = True,
+        action_mask: bool = True,
+        legal_actions: bool = False,
+        dtype: DTypeLike | None = None,
+        channels_last: bool = False,
+    ) -> VectorEnv: ...
     def __copy__(self) -> VectorEnv: ...
     def __deepcopy__(self, memo: object, /) -> VectorEnv: ...
     def __len__(self) -> int: ...
@@ -222,6 +237,55 @@ class Agent:
     def __copy__(self) -> Agent: ...
     def __deepcopy__(self, memo: object, /) -> Agent: ...
     def __getnewargs__(self) -> tuple[str, int]: ...
+
+@final
+class TreeSearch:
+    """Search trees that share your network. A setting left at None has its documented default."""
+
+    def __new__(
+        cls,
+        game: str | Rules,
+        num_trees: int,
+        *,
+        algorithm: Literal["gumbel", "puct"] | None = None,
+        simulations: int | None = None,
+        seed: int | None = None,
+        threads: int | None = None,
+        reuse: bool | None = None,
+        max_considered: int | None = None,
+        gumbel_scale: float | None = None,
+        c_visit: float | None = None,
+        c_scale: float | None = None,
+        c_puct: float | None = None,
+        dirichlet_alpha: float | None = None,
+        dirichlet_fraction: float | None = None,
+        temperature: float | None = None,
+        action_mask: bool = False,
+        legal_actions: bool = False,
+        dtype: DTypeLike | None = None,
+        channels_last: bool = False,
+        **house_rules: int | str,
+    ) -> Self: ...
+    @property
+    def rules(self) -> Rules: ...
+    @property
+    def num_trees(self) -> int: ...
+    @property
+    def memory_bound(self) -> int: ...
+    @property
+    def pending(self) -> int: ...
+    def reset(self, seed: int | None = None) -> None: ...
+    def begin(self, games: VectorEnv | Iterable[State]) -> None: ...
+    def leaves(self) -> Leaves: ...
+    def submit(self, logits: ArrayLike, values: ArrayLike) -> None: ...
+    def results(self, *, policy: bool = True) -> TreeResults: ...
+    def run(
+        self,
+        games: VectorEnv | Iterable[State],
+        network: Callable[[Leaves], tuple[Any, Any]],
+        *,
+        policy: bool = True,
+    ) -> TreeResults: ...
 
 def run_arena(
     start: State,

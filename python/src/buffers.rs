@@ -70,7 +70,11 @@ pub struct Loan<'py, T: Element> {
     values: PyReadwriteArrayDyn<'py, T>,
 }
 
-impl<T: Element> Loan<'_, T> {
+impl<'py, T: Element> Loan<'py, T> {
+    pub fn new(name: &str, array: Array<'py>) -> PyResult<Self> {
+        Ok(Self { values: arrays::writable(name, &array)?, array })
+    }
+
     pub fn values(&mut self) -> &mut [T] {
         self.values.as_slice_mut().expect("a loan is contiguous")
     }
@@ -97,7 +101,7 @@ impl Buffers {
             Some(out) => self.check(&out)?,
             None => self.unused(py)?.call_method0(intern!(py, "view"))?.cast_into()?,
         };
-        Ok(Loan { values: arrays::writable(self.name, &array)?, array })
+        Loan::new(self.name, array)
     }
 
     fn check<'py>(&self, out: &Bound<'py, PyAny>) -> PyResult<Array<'py>> {
@@ -114,7 +118,8 @@ impl Buffers {
         Ok(array)
     }
 
-    fn unused<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+    /// An array that nobody holds. Callers get views of it alone.
+    pub fn unused<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         for buffer in &self.kept {
             if references(buffer.owner.bind(py))? == buffer.idle {
                 return Ok(buffer.array.bind(py).clone());

@@ -17,6 +17,7 @@ mod outputs;
 mod records;
 mod rules;
 mod state;
+mod tree_search;
 mod values;
 mod vector_env;
 
@@ -40,6 +41,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(records::write_records, module)?)?;
     module.add_function(wrap_pyfunction!(command::run_command, module)?)?;
     module.add_class::<agent::Agent>()?;
+    module.add_class::<tree_search::TreeSearch>()?;
     module.add_function(wrap_pyfunction!(check::run_checks, module)?)?;
     module.add_function(wrap_pyfunction!(arena::run_arena, module)?)?;
     Ok(())

@@ -27,6 +27,13 @@ pub enum ObservationLoan<'py> {
 }
 
 impl<'py> ObservationLoan<'py> {
+    pub fn new(format: Format, name: &str, array: Array<'py>) -> PyResult<Self> {
+        Ok(match format.floats {
+            true => Self::Floats(Loan::new(name, array)?, format.layout()),
+            false => Self::Bytes(Loan::new(name, array)?, format.layout()),
+        })
+    }
+
     pub fn values(&mut self) -> Observations<'_> {
         match self {
             Self::Bytes(loan, layout) => Observations::U8(loan.values(), *layout),

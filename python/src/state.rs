@@ -224,6 +224,29 @@ impl State {
         Ok(count.or_raise()?.unwrap_or_default())
     }
 
+    /// Plays uniformly random actions, to the end or for `max_actions`, and returns their number.
+    ///
+    /// Without a turn limit, some games never end.
+    #[pyo3(signature = (seed=None, max_actions=10_000))]
+    fn play_randomly(
+        &mut self,
+        py: Python<'_>,
+        seed: Option<&Bound<'_, PyAny>>,
+        max_actions: u64,
+    ) -> PyResult<u64> {
+        // In stretches, so that Ctrl-C is heard; it leaves the state as it was.
+        const STRETCH: u64 = 10_000;
+        let (seed, mut state, mut played) = (arguments::seed(seed)?, self.0.clone(), 0);
+        interruptible(py, |stop| {
+            while played < max_actions && state.outcome().is_none() && !stop() {
+                let seed = seed.wrapping_add(played << 32);
+                played += state.play_randomly(seed, STRETCH.min(max_actions - played)).actions;
+            }
+        })?;
+        self.0 = state;
+        Ok(played)
+    }
+
     /// The board as text; `colour` adds the escape codes of a terminal.
     #[pyo3(signature = (*, colour=false))]
     fn text(&self, colour: bool) -> String {

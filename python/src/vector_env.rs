@@ -252,6 +252,34 @@ impl VectorEnv {
         Self::wrap(py, py.detach(|| self.batch.clone()), self.steps.wanted)
     }
 
+    /// The games and the random numbers to come, as versioned JSON: for checkpoints without pickle.
+    fn to_json(&self, py: Python<'_>) -> String {
+        py.detach(|| self.batch.to_json())
+    }
+
+    /// Resumes `to_json` exactly. The JSON does not say which arrays a Step has; the keywords do.
+    #[classmethod]
+    #[pyo3(signature = (
+        json, *, observation=true, action_mask=true, legal_actions=false, dtype=None,
+        channels_last=false
+    ))]
+    fn from_json(
+        class: &Bound<'_, PyType>,
+        json: &str,
+        observation: bool,
+        action_mask: bool,
+        legal_actions: bool,
+        dtype: Option<&Bound<'_, PyAny>>,
+        channels_last: bool,
+    ) -> PyResult<Self> {
+        let floats = Format::new(dtype, channels_last)?.floats;
+        Self::_restore(
+            class,
+            json,
+            [observation, action_mask, legal_actions, floats, channels_last],
+        )
+    }
+
     /// Pickles name this method, so it keeps its name and its arguments.
     #[classmethod]
     fn _restore(class: &Bound<'_, PyType>, json: &str, switches: Switches) -> PyResult<Self> {
@@ -265,8 +293,7 @@ impl VectorEnv {
         let Wanted { observation, action_mask, legal_actions, format } = self.steps.wanted;
         let switches =
             [observation, action_mask, legal_actions, format.floats, format.channels_last];
-        let json = py.detach(|| self.batch.to_json());
-        Ok((py.get_type::<Self>().getattr("_restore")?, (json, switches)))
+        Ok((py.get_type::<Self>().getattr("_restore")?, (self.to_json(py), switches)))
     }
 
     fn __copy__(&self, py: Python<'_>) -> PyResult<Self> {

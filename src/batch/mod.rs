@@ -246,15 +246,16 @@ impl Batch {
         Some(first.into_inner()).filter(|&index| index != usize::MAX)
     }
 
-    /// The seed of one call's random numbers.
-    fn key(&self, draw: Draw) -> u64 {
-        rng::hash([self.options.seed, self.tick, draw as u64])
+    /// The seed of one call's random numbers, and the tick that follows the call.
+    fn key(&self, draw: Draw) -> (u64, u64) {
+        // Tick 0 belongs to the first deal, whether or not a reset repeats it.
+        let tick = if matches!(draw, Draw::Reset) { self.tick } else { self.tick.max(1) };
+        (rng::hash([self.options.seed, tick, draw as u64]), tick.wrapping_add(1))
     }
 
     fn advance(&mut self, orders: Orders<'_>, mut outputs: Outputs<'_>) {
-        let key =
-            self.key(if matches!(orders, Orders::Restart) { Draw::Reset } else { Draw::Step });
-        self.tick = self.tick.wrapping_add(u64::from(!matches!(orders, Orders::Stay)));
+        let (key, tick) = self.key(if matches!(orders, Orders::Restart) { Draw::Reset } else { Draw::Step });
+        self.tick = if matches!(orders, Orders::Stay) { self.tick } else { tick };
         let rules = &self.rules;
 
         on_game!(&mut self.games, |Games { referee, shards }| {

@@ -16,7 +16,7 @@ impl Batch {
     /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for a slice of the wrong length.
     pub fn sample_actions(&mut self, actions: &mut [i32]) -> Result<()> {
         Error::check_len("actions", actions.len(), self.len)?;
-        let key = self.key(Draw::Sample);
+        let (key, tick) = self.key(Draw::Sample);
         on_game!(&self.games, |games| {
             let tasks = games.shards.iter().zip(actions.chunks_mut(SHARD));
             self.pool.run(self.len * 5, tasks, |(shard, actions)| {
@@ -27,7 +27,7 @@ impl Batch {
                 }
             });
         });
-        self.tick = self.tick.wrapping_add(1);
+        self.tick = tick;
         Ok(())
     }
 
@@ -58,7 +58,7 @@ impl Batch {
                 format!("the temperature must be finite and at least 0, not {temperature}");
             return Err(Error::argument(message));
         }
-        let (key, mut drawn, errors) = (self.key(Draw::Sample), Vec::new(), Mutex::new(Vec::new()));
+        let ((key, tick), mut drawn, errors) = (self.key(Draw::Sample), Vec::new(), Mutex::new(Vec::new()));
         drawn.try_reserve_exact(self.len)?;
         drawn.resize(self.len, (0, 0.0));
         on_game!(&self.games, |games| {
@@ -84,7 +84,7 @@ impl Batch {
         for ((action, log_prob), drawn) in actions.iter_mut().zip(log_probs).zip(drawn) {
             (*action, *log_prob) = (drawn.0.into(), drawn.1);
         }
-        self.tick = self.tick.wrapping_add(1);
+        self.tick = tick;
         Ok(())
     }
 }

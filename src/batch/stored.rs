@@ -11,6 +11,7 @@ use crate::games::{GameKind, on_game};
 use crate::outcome::Outcome;
 use crate::piece::Player;
 use crate::rules::Settings;
+use crate::search::Stopper;
 use crate::text;
 
 const VERSION: u32 = 1;
@@ -64,7 +65,11 @@ impl Stored {
             let message = "the batch's rounds or endings do not match its positions";
             return Err(Error::new(ErrorKind::InvalidData, message));
         }
-        let mut batch = Batch::new(self.rules.resolve(self.game)?, len, self.options.clone())?;
+        // These first games are replaced, so an opponent need not think about them.
+        let (rules, stopper) = (self.rules.resolve(self.game)?, Stopper::default());
+        stopper.stop();
+        let mut batch = Batch::with_stopper(rules, len, self.options.clone(), stopper.clone())?;
+        stopper.clear();
         batch.tick = self.tick;
         on_game!(&mut batch.games, |games| self.fill(games))?;
         Ok(batch)

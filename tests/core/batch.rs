@@ -165,6 +165,7 @@ fn reset_takes_its_seed() {
     };
     let (mut first, mut second) = (make(1).unwrap(), make(2).unwrap());
     let expected = reset(&mut first, None);
+    assert!(run(&mut make(1).unwrap(), 3) == expected);
     assert!(reset(&mut first, None) != expected && reset(&mut second, Some(1)) == expected);
     assert!(make(1).unwrap().state(0).unwrap().position().ends_with("w move - - 0"));
     assert!(

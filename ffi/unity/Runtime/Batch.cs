@@ -69,7 +69,7 @@ namespace Outflank
         /// <summary>A copy with threads of its own, which goes on exactly as the original would.</summary>
         public Batch Copy() => new Batch((outflank_batch*)Handle.Get(IntPtr.Zero, (b, v) => outflank_batch_copy(b, (outflank_batch**)v)));
 
-        /// <summary>Restarts every game. With a seed, it goes on as after the first reset of a batch made with that seed.</summary>
+        /// <summary>Restarts every game. With a seed, the batch is as if it had just been made with that seed.</summary>
         public void Reset(in Outputs outputs = default, ulong? seed = null) =>
             outputs.Write(Handle, (batch, given, o) =>
             {

@@ -1,0 +1,282 @@
+//! `outflank.TreeSearch`.
+
+use numpy::{Element, dtype};
+use outflank::batch::Outputs;
+use outflank::search::{self, Logits, TreeOptions, TreeResults};
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyDict, PySlice, PyTuple};
+
+use crate::arguments;
+use crate::arrays::{self, Array};
+use crate::buffers::{Buffers, Loan};
+use crate::errors::{OrRaise, wrong_type};
+use crate::outputs::{Format, ObservationLoan};
+use crate::rules::{self, Rules};
+use crate::state::State;
+use crate::values::Object;
+use crate::vector_env::VectorEnv;
+
+/// Search trees that advance together and share your network, which can be in any framework.
+///
+/// `run` does a whole search. To drive it yourself, call `begin`, then `leaves` and `submit` while
+/// `pending` is not 0, then `results`. Values are for the side to act. One seed gives the same
+/// search on any number of threads.
+///
+/// algorithm: "gumbel" (Gumbel AlphaZero) or "puct".
+/// simulations: what each search adds to each tree.
+/// reuse: whether tree i keeps what it knows of game i's new position.
+/// max_considered, gumbel_scale, c_visit, c_scale: Gumbel's settings.
+/// c_puct, dirichlet_alpha, dirichlet_fraction, temperature: PUCT's settings.
+/// action_mask, legal_actions, dtype, channels_last: the arrays of Leaves, as in VectorEnv.
+/// Other keywords are house rules.
+#[pyclass(module = "outflank")]
+pub struct TreeSearch {
+    search: search::TreeSearch,
+    format: Format,
+    /// Each has a row for every tree, and lends its first rows.
+    observation: Buffers,
+    action_mask: Option<Buffers>,
+    legal_actions: Option<Buffers>,
+    legal_counts: Option<Buffers>,
+    player: Buffers,
+}
+
+/// The first `rows` rows of an array that nobody holds.
+fn first_rows<'py>(py: Python<'py>, from: &mut Buffers, rows: usize) -> PyResult<Object<'py>> {
+    from.unused(py)?.get_item(PySlice::new(py, 0, rows as isize, 1))
+}
+
+fn lend_rows<'py, T: Element>(
+    py: Python<'py>,
+    from: &mut Buffers,
+    rows: usize,
+) -> PyResult<Loan<'py, T>> {
+    Loan::new(from.name(), first_rows(py, from, rows)?.cast_into()?)
+}
+
+fn fresh<'py, T: Element>(py: Python<'py>, shape: &[usize]) -> PyResult<Loan<'py, T>> {
+    Loan::new("a new array", crate::buffers::empty(shape, &dtype::<T>(py))?)
+}
+
+/// An instance of a class of `outflank._search`, whose fields are these arrays or `None`.
+fn make<'py, const N: usize>(
+    py: Python<'py>,
+    class: &'static PyOnceLock<Py<PyAny>>,
+    name: &str,
+    fields: [Option<Array<'py>>; N],
+) -> PyResult<Object<'py>> {
+    class.import(py, "outflank._search", name)?.call1(PyTuple::new(py, fields)?)
+}
+
+#[pymethods]
+impl TreeSearch {
+    #[new]
+    #[pyo3(signature = (
+        game, num_trees, *, algorithm=None, simulations=None, seed=None, threads=None, reuse=None,
+        max_considered=None, gumbel_scale=None, c_visit=None, c_scale=None, c_puct=None,
+        dirichlet_alpha=None, dirichlet_fraction=None, temperature=None, action_mask=false,
+        legal_actions=false, dtype=None, channels_last=false, **house_rules
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python keywords")]
+    fn new(
+        game: &Bound<'_, PyAny>,
+        num_trees: &Bound<'_, PyAny>,
+        algorithm: Option<&str>,
+        simulations: Option<&Bound<'_, PyAny>>,
+        seed: Option<&Bound<'_, PyAny>>,
+        threads: Option<&Bound<'_, PyAny>>,
+        reuse: Option<bool>,
+        max_considered: Option<&Bound<'_, PyAny>>,
+        gumbel_scale: Option<f32>,
+        c_visit: Option<f32>,
+        c_scale: Option<f32>,
+        c_puct: Option<f32>,
+        dirichlet_alpha: Option<f32>,
+        dirichlet_fraction: Option<f32>,
+        temperature: Option<f32>,
+        action_mask: bool,
+        legal_actions: bool,
+        dtype: Option<&Bound<'_, PyAny>>,
+        channels_last: bool,
+        house_rules: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Self> {
+        let (py, rules) = (game.py(), rules::resolve(game, house_rules)?);
+        let (n, mut options) = (arguments::whole("num_trees", num_trees)?, TreeOptions::default());
+        options.seed = arguments::seed(seed)?;
+        options.algorithm = algorithm.map_or(Ok(options.algorithm), str::parse).or_raise()?;
+        macro_rules! set {
+            ($($count:ident),*; $($plain:ident),*) => {
+                $(if let Some(count) = $count {
+                    options.$count = arguments::whole(stringify!($count), count)?;
+                })*
+                $(options.$plain = $plain.unwrap_or(options.$plain);)*
+            };
+        }
+        set!(simulations, threads, max_considered; reuse, gumbel_scale, c_visit, c_scale);
+        set!(; c_puct, dirichlet_alpha, dirichlet_fraction, temperature);
+        let format = Format::new(dtype, channels_last)?;
+        let search = py.detach(|| search::TreeSearch::new(rules, n, options)).or_raise()?;
+        let source =
+            |on: bool, name, shape: &[usize], kind| on.then(|| Buffers::new(name, shape, kind));
+        let (ids, lists) = (rules.num_actions(), rules.max_legal_actions());
+        Ok(Self {
+            search,
+            format,
+            observation: Buffers::new("observation", &format.stacked(&rules, n), format.dtype(py)),
+            action_mask: source(action_mask, "action_mask", &[n, ids], i8::get_dtype(py)),
+            legal_actions: source(legal_actions, "legal_actions", &[n, lists], i16::get_dtype(py)),
+            legal_counts: source(legal_actions, "legal_counts", &[n], i32::get_dtype(py)),
+            player: Buffers::new("player", &[n], i8::get_dtype(py)),
+        })
+    }
+
+    /// The game and its house rules.
+    #[getter]
+    fn rules(&self) -> Rules {
+        Rules(*self.search.rules())
+    }
+
+    /// The most games that a search can start from.
+    #[getter]
+    fn num_trees(&self) -> usize {
+        self.search.num_trees()
+    }
+
+    /// The bytes that the trees can take at most.
+    #[getter]
+    fn memory_bound(&self) -> u64 {
+        self.search.memory_bound()
+    }
+
+    /// The number of leaves that wait for the network; 0 once the search is done.
+    #[getter]
+    fn pending(&self) -> usize {
+        self.search.pending()
+    }
+
+    /// Forgets the trees, as after a change to the network, and sets the seed if one is given.
+    #[pyo3(signature = (seed=None))]
+    fn reset(&mut self, seed: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
+        self.search.reset(seed.map(|seed| arguments::whole("the seed", seed)).transpose()?);
+        Ok(())
+    }
+
+    /// Starts a search from each game of a VectorEnv, or from some States.
+    fn begin(&mut self, games: &Bound<'_, PyAny>) -> PyResult<()> {
+        let (py, search) = (games.py(), &mut self.search);
+        if let Ok(env) = games.cast::<VectorEnv>() {
+            let batch = &env.try_borrow()?.batch;
+            return py.detach(|| search.begin(batch)).or_raise();
+        }
+        let refusal = |found: &Bound<'_, PyAny>| {
+            wrong_type("games", "a VectorEnv or a list of States", found)
+        };
+        let mut borrowed = Vec::new();
+        for item in games.try_iter().map_err(|_| refusal(games))?.take(search.num_trees() + 1) {
+            let item = item?;
+            borrowed.push(item.cast::<State>().map_err(|_| refusal(&item))?.try_borrow()?);
+        }
+        let states: Vec<_> = borrowed.iter().map(|state| &state.0).collect();
+        py.detach(|| search.begin_states(&states)).or_raise()
+    }
+
+    /// The positions that wait for the network, in the order of their trees.
+    fn leaves<'py>(&mut self, py: Python<'py>) -> PyResult<Object<'py>> {
+        static LEAVES: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let (rows, mut outputs) = (self.search.pending(), Outputs::default());
+        let array = first_rows(py, &mut self.observation, rows)?.cast_into()?;
+        let mut observation = ObservationLoan::new(self.format, "observation", array)?;
+        outputs.observation = Some(observation.values());
+        let mut player = lend_rows(py, &mut self.player, rows)?;
+        outputs.player = Some(player.values());
+        macro_rules! write_all {
+            ($($field:ident),*) => {{
+                $(
+                    let mut $field = self.$field.as_mut().map(|from| lend_rows(py, from, rows)).transpose()?;
+                    outputs.$field = $field.as_mut().map(Loan::values);
+                )*
+                py.detach(|| self.search.leaves(outputs)).or_raise()?;
+                [Some(observation.into_array()), $($field.map(|loan| loan.array),)* Some(player.array)]
+            }};
+        }
+        make(py, &LEAVES, "Leaves", write_all!(action_mask, legal_actions, legal_counts))
+    }
+
+    /// Takes the network's answer for the k pending leaves, and finds the next ones.
+    ///
+    /// logits: (k, num_actions) or (k, *action_shape) by id, or (k, max_legal_actions) in the order
+    ///     of `Leaves.legal_actions`. Entries of illegal actions are not read.
+    /// values: (k,) or (k, 1), from -1 to 1, for the side to act in each leaf.
+    fn submit(&mut self, logits: &Bound<'_, PyAny>, values: &Bound<'_, PyAny>) -> PyResult<()> {
+        let (py, k, search) = (logits.py(), self.search.pending(), &mut self.search);
+        if k == 0 {
+            return search.submit(Logits::Dense(&[]), &[]).or_raise();
+        }
+        let ([planes, ranks, files], lists) =
+            (search.rules().action_shape(), search.rules().max_legal_actions());
+        let shapes: [&[usize]; 3] =
+            [&[k, planes * ranks * files], &[k, planes, ranks, files], &[k, lists]];
+        let logits = arrays::floats("logits", logits, &shapes)?;
+        let values = arrays::floats("values", values, &[&[k], &[k, 1]])?;
+        let (logits, values) = (logits.as_slice()?, values.as_slice()?);
+        let logits =
+            if logits.len() == k * lists { Logits::Legal(logits) } else { Logits::Dense(logits) };
+        py.detach(|| search.submit(logits, values)).or_raise()
+    }
+
+    /// What the finished search has found. `policy=False` leaves out the dense policy.
+    #[pyo3(signature = (*, policy=true))]
+    fn results<'py>(&mut self, py: Python<'py>, policy: bool) -> PyResult<Object<'py>> {
+        static RESULTS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let (n, rules, mut results) =
+            (self.search.num_roots(), *self.search.rules(), TreeResults::default());
+        let (dense, lists) = ([n, rules.num_actions()], [n, rules.max_legal_actions()]);
+        macro_rules! write_all {
+            ($($field:ident: $on:expr, $shape:expr;)*) => {{
+                $(
+                    let mut $field = $on.then(|| fresh(py, &$shape)).transpose()?;
+                    results.$field = $field.as_mut().map(Loan::values);
+                )*
+                py.detach(|| self.search.results(results)).or_raise()?;
+                [$($field.map(|loan| loan.array)),*]
+            }};
+        }
+        let arrays = write_all! {
+            actions: true, [n];
+            values: true, [n];
+            policy: policy, dense;
+            legal_actions: true, lists;
+            legal_policy: true, lists;
+            legal_visits: true, lists;
+        };
+        make(py, &RESULTS, "TreeResults", arrays)
+    }
+
+    /// Searches from `games` with `network(leaves) -> (logits, values)`, and returns the results.
+    #[pyo3(signature = (games, network, *, policy=true))]
+    fn run<'py>(
+        this: &Bound<'py, Self>,
+        games: &Bound<'py, PyAny>,
+        network: &Bound<'py, PyAny>,
+        policy: bool,
+    ) -> PyResult<Object<'py>> {
+        let py = this.py();
+        this.try_borrow_mut()?.begin(games)?;
+        while this.try_borrow()?.pending() > 0 {
+            let leaves = this.try_borrow_mut()?.leaves(py)?;
+            let answer = network.call1((leaves,))?;
+            let refusal =
+                |_| wrong_type("the network's answer", "a tuple (logits, values)", &answer);
+            let (logits, values): (Object<'py>, Object<'py>) = answer.extract().map_err(refusal)?;
+            this.try_borrow_mut()?.submit(&logits, &values)?;
+            py.check_signals()?;
+        }
+        this.try_borrow_mut()?.results(py, policy)
+    }
+
+    fn __repr__(&self) -> String {
+        let (rules, len) = (self.search.rules(), self.search.num_trees());
+        format!("TreeSearch('{}', {len}{})", rules.game(), rules::keywords(rules))
+    }
+}
