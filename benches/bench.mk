@@ -1,0 +1,10 @@
+# Outflank and its peers, measured in one run. See docs/performance.md.
+
+.PHONY: bench
+
+$(VENV)/peers: benches/requirements.txt | $(BIN)/uv
+	$(PIP_INSTALL) --requirements $<
+	touch $@
+
+bench: $(VENV)/peers python
+	$(BIN)/python benches/run.py
