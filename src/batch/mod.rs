@@ -254,7 +254,8 @@ impl Batch {
     }
 
     fn advance(&mut self, orders: Orders<'_>, mut outputs: Outputs<'_>) {
-        let (key, tick) = self.key(if matches!(orders, Orders::Restart) { Draw::Reset } else { Draw::Step });
+        let (key, tick) =
+            self.key(if matches!(orders, Orders::Restart) { Draw::Reset } else { Draw::Step });
         self.tick = if matches!(orders, Orders::Stay) { self.tick } else { tick };
         let rules = &self.rules;
 

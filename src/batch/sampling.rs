@@ -58,7 +58,8 @@ impl Batch {
                 format!("the temperature must be finite and at least 0, not {temperature}");
             return Err(Error::argument(message));
         }
-        let ((key, tick), mut drawn, errors) = (self.key(Draw::Sample), Vec::new(), Mutex::new(Vec::new()));
+        let ((key, tick), mut drawn, errors) =
+            (self.key(Draw::Sample), Vec::new(), Mutex::new(Vec::new()));
         drawn.try_reserve_exact(self.len)?;
         drawn.resize(self.len, (0, 0.0));
         on_game!(&self.games, |games| {

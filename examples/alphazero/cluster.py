@@ -1,0 +1,47 @@
+"""Self-play workers as Ray actors. Only `--ray` imports this module."""
+
+import sys
+from typing import Any
+
+import ray
+import ray.cloudpickle
+import ray.exceptions
+
+from .config import Config
+from .selfplay import Job, Rollout, SelfPlay
+
+ATTEMPTS = 5
+
+
+class Cluster:
+    """Nodes need PyTorch and Outflank installed; the trainer's code is sent to them."""
+
+    def __init__(self, config: Config, address: str | None) -> None:
+        ray.init(address, log_to_driver=False)
+        ray.cloudpickle.register_pickle_by_value(sys.modules[__name__.rpartition(".")[0]])  # type: ignore[attr-defined]
+        if (cpus := ray.cluster_resources().get("CPU", 0)) < config.workers:  # type: ignore[no-untyped-call]
+            print(f"{config.workers} workers wait for more than {cpus:.0f} CPUs", file=sys.stderr)
+        self.config = config
+        self.actors = [self.hire() for _ in range(config.workers)]
+
+    def hire(self) -> Any:
+        actor = ray.remote(SelfPlay).options(num_cpus=1, scheduling_strategy="SPREAD")
+        return actor.remote(self.config)
+
+    def run(self, jobs: list[Job]) -> list[Rollout]:
+        """Exactly one rollout for each job: a new actor does a dead one's job from its start."""
+        rollouts: dict[int, Rollout] = {}
+        running = {self.actors[i].run.remote(job): (i, 1) for i, job in enumerate(jobs)}
+        while running:
+            (done,), _ = ray.wait(list(running))
+            index, attempt = running.pop(done)
+            try:
+                rollouts[index] = ray.get(done)
+            except (ray.exceptions.RayActorError, ray.exceptions.ObjectLostError) as error:
+                if attempt == ATTEMPTS:
+                    raise
+                print(f"replacing worker {index}: {type(error).__name__}", file=sys.stderr)
+                ray.kill(self.actors[index])
+                self.actors[index] = self.hire()
+                running[self.actors[index].run.remote(jobs[index])] = (index, attempt + 1)
+        return [rollouts[index] for index in range(len(jobs))]

@@ -1,0 +1,56 @@
+"""The settings of a run. They are stored with it, so a resumed run is the same run."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import outflank
+
+
+def _setting(default: Any, text: str) -> Any:
+    return field(default=default, metadata={"help": text})
+
+
+@dataclass(frozen=True)
+class Config:
+    game: str
+    house_rules: dict[str, str] = field(default_factory=dict)
+
+    seed: int = _setting(0, "the seed of everything")
+    channels: int = _setting(32, "the network's width")
+    blocks: int = _setting(2, "the network's residual blocks")
+    bfloat16: bool = _setting(False, "compute in bfloat16, which is faster on recent hardware")
+
+    workers: int = _setting(1, "self-play workers")
+    games: int = _setting(128, "games that each worker plays at once")
+    steps: int = _setting(16, "actions in each of those games, per iteration")
+    simulations: int = _setting(12, "simulations for each action of self-play")
+    considered: int = _setting(12, "actions that a search looks at")
+    turns: int = _setting(40, "self-play cuts a game short after this many turns")
+    scattered: float = _setting(0.8, "the share of games that start from scattered pieces")
+
+    discount: float = _setting(0.98, "for each action; it makes a quick win the better one")
+    trace: float = _setting(0.8, "the lambda of the TD(lambda) value targets")
+    buffer: int = _setting(30_000, "positions in the replay buffer")
+    batch: int = _setting(128, "positions in a gradient step")
+    replay: float = _setting(2.0, "how often a position is trained on, on average")
+    learning_rate: float = _setting(1.5e-3, "of AdamW")
+
+    evaluate_every: int = _setting(100, "iterations between two measurements of strength")
+    evaluation_games: int = _setting(32, "games in each of those, against each opponent")
+    opponents: str = _setting("random greedy", "the specs of those opponents, with spaces between")
+
+    def __post_init__(self) -> None:
+        counts = ["channels", "workers", "games", "steps", "simulations", "considered", "turns"]
+        counts += ["buffer", "batch", "evaluate_every", "evaluation_games"]
+        for name in [*counts, "replay", "learning_rate"]:
+            if not 0 < getattr(self, name) < float("inf"):
+                raise ValueError(f"{name} must be more than 0, not {getattr(self, name)}")
+        for name in ("scattered", "discount", "trace"):
+            if not 0 <= getattr(self, name) <= 1:
+                raise ValueError(f"{name} must be from 0 to 1, not {getattr(self, name)}")
+        for spec in self.opponents.split():
+            outflank.Agent(spec)
+
+    @property
+    def rules(self) -> outflank.Rules:
+        return outflank.Rules(self.game, **self.house_rules)

@@ -1,0 +1,43 @@
+"""Where self-play starts.
+
+From the usual start, a beginner all but never escapes with a prisoner or takes a Leader. With the
+pieces of a random game scattered over the board such wins are near, and the network learns them.
+"""
+
+import random
+import re
+
+import outflank
+
+from .config import Config
+
+COUNT = 2048
+
+
+def scatter(state: outflank.State, rng: random.Random) -> str:
+    """The position with its pieces on random squares, and no turns played."""
+    board, *fields, _ = state.position.split()
+    files, cells = state.rules.files, state.rules.files * state.rules.ranks
+    squares = list("".join(filter(str.isalpha, board)).ljust(cells, "."))
+    rng.shuffle(squares)
+    rows = "/".join("".join(squares[start : start + files]) for start in range(0, cells, files))
+    return " ".join([re.sub(r"\.+", lambda gap: str(len(gap[0])), rows), *fields, "0"])
+
+
+def start_positions(config: Config, rules: outflank.Rules, seed: int) -> list[str]:
+    rng, usual, positions = random.Random(seed), outflank.State(config.rules), []
+    while len(positions) < COUNT * config.scattered:
+        game = usual.copy()
+        length = game.play_randomly(seed=rng.getrandbits(64), max_actions=2000)
+        # Late positions are the likeliest to have a freed prisoner or a bare Leader.
+        for _ in range(rng.randint(1, min(length, 50))):
+            game.undo()
+        try:
+            scattered = outflank.State(rules, scatter(game, rng))
+        except outflank.InvalidPositionError:
+            continue
+        if scattered.outcome is None:
+            positions.append(scattered.position)
+    positions += [usual.position] * (COUNT - len(positions))
+    rng.shuffle(positions)
+    return positions
