@@ -60,6 +60,8 @@ COMPARISONS = [
     _compare("Playouts from C", "c/{game}/playout", "rust/{game}/state", 1 / 1.3, 1 / 1.3),
     _compare("Playouts from C#, .NET", "csharp/{game}/playout", "rust/{game}/state", 0.5, 0.5),
     _compare("Playouts from C#, Mono", "csharp-mono/{game}/playout", "rust/{game}/state", 0.5, 0.5),
+    _compare("The same, `MONO_THREADS_SUSPEND=preemptive`", "csharp-mono-preemptive/{game}/playout",
+             "rust/{game}/state", 0.5, 0.5),
 ]
 # fmt: on
 

@@ -119,7 +119,7 @@ def evaluate(args: argparse.Namespace) -> None:
     checkpoint = storage.load(args.folder)
     config = Config(**checkpoint["config"])
     rules, networks = config.rules, [untrained(config), untrained(config)]
-    networks[0].load_state_dict(checkpoint["network"])
+    networks[0].load_state_dict(checkpoint["average"])
     trained, first = (network_player(n, rules, args.games, args.simulations) for n in networks)
     others = [first if s == "untrained" else agent_player(s, args.seed) for s in args.opponents]
     for spec, other in zip(args.opponents, others, strict=True):

@@ -18,8 +18,9 @@ class Cluster:
 
     def __init__(self, config: Config, address: str | None) -> None:
         ray.init(address, log_to_driver=False)
-        ray.cloudpickle.register_pickle_by_value(sys.modules[__name__.rpartition(".")[0]])  # type: ignore[attr-defined]
-        if (cpus := ray.cluster_resources().get("CPU", 0)) < config.workers:  # type: ignore[no-untyped-call]
+        package = sys.modules[__name__.rpartition(".")[0]]
+        ray.cloudpickle.register_pickle_by_value(package)  # type: ignore[no-untyped-call]
+        if (cpus := ray.cluster_resources().get("CPU", 0)) < config.workers:
             print(f"{config.workers} workers wait for more than {cpus:.0f} CPUs", file=sys.stderr)
         self.config = config
         self.actors = [self.hire() for _ in range(config.workers)]

@@ -29,13 +29,15 @@ class Config:
     scattered: float = _setting(0.8, "the share of games that start from scattered pieces")
 
     discount: float = _setting(0.98, "for each action; it makes a quick win the better one")
+    material: float = _setting(0.7, "the worth of a crushing lead in pieces; a win is worth 1")
+    advance: float = _setting(0.8, "in that lead, what a piece gains by reaching the far rank")
     trace: float = _setting(0.8, "the lambda of the TD(lambda) value targets")
     buffer: int = _setting(30_000, "positions in the replay buffer")
     batch: int = _setting(128, "positions in a gradient step")
     replay: float = _setting(2.0, "how often a position is trained on, on average")
     learning_rate: float = _setting(1.5e-3, "of AdamW")
 
-    evaluate_every: int = _setting(100, "iterations between two measurements of strength")
+    evaluate_every: int = _setting(80, "iterations between two measurements of strength")
     evaluation_games: int = _setting(32, "games in each of those, against each opponent")
     opponents: str = _setting("random greedy", "the specs of those opponents, with spaces between")
 
@@ -45,7 +47,7 @@ class Config:
         for name in [*counts, "replay", "learning_rate"]:
             if not 0 < getattr(self, name) < float("inf"):
                 raise ValueError(f"{name} must be more than 0, not {getattr(self, name)}")
-        for name in ("scattered", "discount", "trace"):
+        for name in ("scattered", "discount", "material", "advance", "trace"):
             if not 0 <= getattr(self, name) <= 1:
                 raise ValueError(f"{name} must be from 0 to 1, not {getattr(self, name)}")
         for spec in self.opponents.split():

@@ -45,7 +45,7 @@ class Network(nn.Module):
     def __init__(self, config: Config) -> None:
         super().__init__()
         rules, channels = config.rules, config.channels
-        self.bfloat16, self.cells = config.bfloat16, rules.files * rules.ranks
+        self.autocast, self.cells = config.bfloat16, rules.files * rules.ranks
         self.stem = nn.Conv2d(len(rules.planes), channels, 3, padding=1)
         self.blocks = nn.Sequential(*(Block(channels) for _ in range(config.blocks)))
         self.keys = nn.Conv2d(channels, 2 * KEY_SIZE, 1)
@@ -57,12 +57,12 @@ class Network(nn.Module):
         scale = [0 if name == "turns" else top**-0.5 for name, top in planes]
         self.register_buffer("scale", torch.tensor(scale).view(-1, 1, 1), persistent=False)
         self.register_buffer("pairs", torch.tensor(pair_table(rules)), persistent=False)
-        self.to(DEVICE).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(DEVICE).to(memory_format=torch.channels_last)
 
     def forward(self, observation: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
         """Logits in the order of `legal`, whose padding is -1, and values for the side to act."""
         board = observation.contiguous(memory_format=torch.channels_last) * self.scale
-        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=self.bfloat16):
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=self.autocast):
             board = self.blocks(self.stem(board).relu_())
             summary = self.summary(torch.cat([board.mean((2, 3)), board.amax((2, 3))], 1))
             sources, targets = self.keys(board).flatten(2).chunk(2, 1)

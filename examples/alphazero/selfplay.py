@@ -81,21 +81,37 @@ class SelfPlay:
         return Rollout(env, samples, endings, time.perf_counter() - start, evaluator.seconds)
 
 
+def lead(config: Config, step: outflank.Step) -> NDArray[np.float64]:
+    """How far the side to act is ahead, from -1 to 1. A piece counts for more as it advances."""
+    names, ranks = config.rules.planes, config.rules.ranks
+    kinds = [name.startswith("opponent") for name in names].index(True)
+    bold = [not name.endswith(("captive", "prisoner", "leader")) for name in names[:kinds]]
+    worth = 1 + config.advance * np.outer(bold, np.linspace(0, 1, ranks))
+    pieces = step.observation[:, : 2 * kinds].sum(3, np.int32)
+    ours = (pieces[:, :kinds] * worth).sum((1, 2))
+    theirs = (pieces[:, kinds:, ::-1] * worth).sum((1, 2))
+    share: NDArray[np.float64] = np.tanh(3 * (ours - theirs) / (ours + theirs).clip(min=1))
+    return share
+
+
 def value_targets(
     config: Config, steps: list[outflank.Step], values: list[NDArray[np.float32]]
 ) -> NDArray[np.float32]:
     """TD(lambda) returns for the side to act, for all positions but the last.
 
-    They are summed from White's side, since the players do not alternate.
+    They are summed from White's side, since the players do not alternate. What the discount takes
+    from the result goes to the lead in pieces: between beginners, most games have no result.
     """
     signs = np.array([1 - 2 * step.player for step in steps], np.float32)
     estimates = signs * np.array(values)
+    leads = signs * config.material * np.array([lead(config, step) for step in steps])
     returns = estimates.copy()
     for now in reversed(range(len(steps) - 1)):
         after = steps[now + 1]
         onward = config.trace * returns[now + 1] + (1 - config.trace) * estimates[now + 1]
         # The cut at `config.turns` is no result of the game, so there the network's value stands.
         onward = np.where(after.truncated, estimates[now], onward)
-        returns[now] = np.where(after.terminated, after.rewards[:, 0], config.discount * onward)
+        onward = config.discount * onward + (1 - config.discount) * leads[now]
+        returns[now] = np.where(after.terminated, after.rewards[:, 0], onward)
     targets: NDArray[np.float32] = (signs * returns)[:-1]
     return targets

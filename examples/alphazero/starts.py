@@ -15,17 +15,20 @@ COUNT = 2048
 
 
 def scatter(state: outflank.State, rng: random.Random) -> str:
-    """The position with its pieces on random squares, and no turns played."""
+    """The position with some of its pieces on random squares, and no turns played."""
     board, *fields, _ = state.position.split()
     files, cells = state.rules.files, state.rules.files * state.rules.ranks
-    squares = list("".join(filter(str.isalpha, board)).ljust(cells, "."))
+    shares = [rng.uniform(0.4, 1.2) for _ in range(2)]
+    kept = [piece for piece in board if piece.isalpha() and rng.random() < shares[piece.islower()]]
+    squares = kept + ["."] * (cells - len(kept))
     rng.shuffle(squares)
     rows = "/".join("".join(squares[start : start + files]) for start in range(0, cells, files))
     return " ".join([re.sub(r"\.+", lambda gap: str(len(gap[0])), rows), *fields, "0"])
 
 
 def start_positions(config: Config, rules: outflank.Rules, seed: int) -> list[str]:
-    rng, usual, positions = random.Random(seed), outflank.State(config.rules), []
+    rng, usual = random.Random(seed), outflank.State(config.rules)
+    positions: list[str] = []
     while len(positions) < COUNT * config.scattered:
         game = usual.copy()
         length = game.play_randomly(seed=rng.getrandbits(64), max_actions=2000)

@@ -30,6 +30,8 @@ class Trainer:
 
     def __init__(self, config: Config, checkpoint: dict[str, Any] | None = None) -> None:
         self.config, self.network = config, untrained(config)
+        # What is measured: a running average of the weights, which plays better than the latest.
+        self.average = untrained(config)
         self.optimizer = torch.optim.AdamW(self.network.parameters(), config.learning_rate)
         self.replay = Replay(config.rules, config.buffer)
         self.log: list[dict[str, Any]] = []
@@ -38,6 +40,7 @@ class Trainer:
             self.envs = [new_games(config, int(seed)) for seed in seeds]
             return
         self.network.load_state_dict(checkpoint["network"])
+        self.average.load_state_dict(checkpoint["average"])
         self.optimizer.load_state_dict(checkpoint["optimizer"])
         self.replay.add(Samples(**{k: v.numpy() for k, v in checkpoint["replay"].items()}))
         restore = outflank.VectorEnv.from_json
@@ -49,6 +52,7 @@ class Trainer:
         return {
             "config": asdict(self.config),
             "network": self.network.state_dict(),
+            "average": self.average.state_dict(),
             "optimizer": self.optimizer.state_dict(),
             "replay": {k: torch.from_numpy(v) for k, v in self.replay.samples._asdict().items()},
             "envs": [env.to_json() for env in self.envs],
@@ -69,6 +73,8 @@ class Trainer:
         steps = max(1, round(positions * config.replay / config.batch))
         learned = [self.learn(self.replay.draw(config.batch, rng)) for _ in range(steps)]
         policy_loss, value_loss, seconds = np.mean(learned, axis=0).tolist()
+        for mean, latest in zip(self.average.parameters(), self.network.parameters(), strict=True):
+            mean.data.lerp_(latest.data, max(0.05, 4 / (iteration + 4)))
         due = iteration % config.evaluate_every == config.evaluate_every - 1
         return {
             "iteration": iteration + 1,
@@ -97,7 +103,7 @@ class Trainer:
     def measure(self, seed: int) -> dict[str, list[int]]:
         """Wins, draws and losses against each opponent."""
         config, rules, games = self.config, self.config.rules, self.config.evaluation_games
-        player = network_player(self.network, rules, games, config.simulations)
+        player = network_player(self.average, rules, games, config.simulations)
         return {
             spec: list(play_match(rules, [player, agent_player(spec, seed)], games, seed))
             for spec in config.opponents.split()

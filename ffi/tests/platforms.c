@@ -95,8 +95,8 @@ static void check_game(const char *game, const char *position, uint64_t key, uin
 
 int main(void) {
     check_game("bayonet", "8/8/4SPS1/2sSS1s1/1sSf4/8/8/8 b move - 1 0", 0xba110396acd236db,
-               0x25e72d7de8d0785e, 0x7db4525a5d3e33ee);
+               0x4d5a8e2421c40bd7, 0x78580fe5ae4caf9a);
     check_game("manevar", "13/13/13/13/13/5N7/7k5/6hba4/6K6/13/13/2Q2B7 b - 7", 0x34655dd0d0ce1f7e,
-               0x2d2bd20398935b31, 0x5feb62b82bad3449);
+               0xcbd3582032f2c5ee, 0xd518c653697e4128);
     return failures > 0;
 }

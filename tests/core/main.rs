@@ -4,6 +4,7 @@ mod agents;
 mod allocation;
 mod batch;
 mod conformance;
+mod encodings;
 mod properties;
 mod samples;
 mod state;

@@ -14,11 +14,16 @@ import numpy as np
 import pytest
 import torch
 
+import outflank
+
 ROOT = Path(__file__).parents[3]
 sys.path.insert(0, str(ROOT))
 
 from examples.alphazero.config import Config  # noqa: E402
+from examples.alphazero.network import DEVICE  # noqa: E402
 from examples.alphazero.selfplay import value_targets  # noqa: E402
+from examples.alphazero.starts import start_positions  # noqa: E402
+from examples.alphazero.trainer import untrained  # noqa: E402
 
 TINY = """--channels 8 --blocks 1 --games 16 --steps 12 --simulations 4 --turns 8 --batch 64
     --replay 1 --workers 2 --iterations 12 --save-every 0 --scattered 0.05"""
@@ -49,7 +54,7 @@ def await_iteration(process, folder, count):
 
 def assert_same_run(folder, reference):
     ours, theirs = (torch.load(path / "checkpoint.pt") for path in (folder, reference))
-    for part in ("network", "replay"):
+    for part in ("network", "average", "replay"):
         torch.testing.assert_close(ours[part], theirs[part], rtol=0, atol=0)
     endings = [[entry["endings"] for entry in run["log"]] for run in (ours, theirs)]
     assert endings[0] == endings[1]
@@ -76,26 +81,53 @@ def test_value_targets_follow_the_player_and_stop_at_a_games_end():
     def step(player, white_reward=0.0, truncated=False):
         flags = {"terminated": np.array([white_reward != 0]), "truncated": np.array([truncated])}
         rewards = np.array([[white_reward, -white_reward]], np.float32)
-        return SimpleNamespace(player=np.array([player]), rewards=rewards, **flags)
+        board = outflank.State("bayonet", "3P4/8/s7/8/8/S7/S7/3p4 w move - - 0").observation(player)
+        arrays = {"player": np.array([player]), "observation": board[None], "rewards": rewards}
+        return SimpleNamespace(**arrays, **flags)
 
     # White acts twice, Black acts and wins. In the next game White acts, and the game is cut.
     steps = [step(0), step(0), step(1), step(0, white_reward=-1), step(0, truncated=True)]
     values = [np.array([value], np.float32) for value in (0.1, 0.2, 0.3, 0.4, 0.9)]
-    targets = value_targets(Config("bayonet", discount=0.5, trace=1.0), steps, values)
+    targets = value_targets(Config("bayonet", discount=0.5, trace=1, material=0), steps, values)
     np.testing.assert_allclose(targets.ravel(), [-0.25, -0.5, 1, 0.2])
+    # White has three pieces to two.
+    targets = value_targets(Config("bayonet", discount=0, material=1, advance=0), steps, values)
+    np.testing.assert_allclose(targets.ravel(), [np.tanh(0.6), np.tanh(0.6), 1, np.tanh(0.6)])
+
+
+def chance_to_win_at_once(network):
+    """The policy's mean share for the winning actions, in positions that it has never seen."""
+    config = Config("bayonet", scattered=1)
+    shares = []
+    for position in start_positions(config, config.rules, seed=99):
+        state = outflank.State("bayonet", position)
+        outcomes = [state.explain(action).outcome for action in state.legal_actions()]
+        wins = torch.tensor([bool(end and end.winner == state.player) for end in outcomes])
+        if wins.any():
+            board, legal = torch.tensor(state.observation()), torch.tensor(state.legal_actions())
+            logits, _ = network(board[None].to(DEVICE), legal[None].to(DEVICE))
+            shares.append(logits[0].softmax(0).cpu()[wins].sum().item())
+    assert len(shares) > 100
+    return np.mean(shares)
 
 
 def test_it_learns_and_plots_its_strength(tmp_path):
-    small = """--channels 16 --blocks 1 --games 128 --simulations 8 --iterations 14
-        --evaluate-every 7 --evaluation-games 8 --opponents random"""
+    small = """--channels 16 --blocks 1 --iterations 16 --turns 6 --scattered 1 --learning-rate 4e-3
+        --evaluate-every 8 --evaluation-games 2 --opponents random --rule turn_limit=30"""
     bayonet = start("train bayonet", tmp_path / "b", small)
-    finish(start("train manevar", tmp_path / "m", f"{TINY} --iterations 2"))
+    finish(start("train manevar", tmp_path / "m", f"{TINY} --iterations 2 --rule turn_limit=6"))
+    printed = finish(start("evaluate", tmp_path / "m", "untrained random --games 2"))
+    assert re.fullmatch(r"against untrained: .*lost\)\nagainst random: .*lost\)\n", printed)
     assert "outside the network" in finish(bayonet)
     assert (tmp_path / "b/strength.png").read_bytes().startswith(b"\x89PNG")
     log = [json.loads(line) for line in (tmp_path / "b/log.jsonl").read_text().splitlines()]
-    assert [entry["iteration"] for entry in log if entry["scores"]] == [7, 14]
-    printed = finish(start("evaluate", tmp_path / "b", "untrained --games 60 --simulations 2"))
-    assert float(re.search(r"95%: ([\d.]+)%", printed)[1]) > 50, printed
+    assert [entry["iteration"] for entry in log if entry["scores"]] == [8, 16]
+
+    checkpoint = torch.load(tmp_path / "b/checkpoint.pt")
+    network = untrained(Config(**checkpoint["config"]))
+    before = chance_to_win_at_once(network)
+    network.load_state_dict(checkpoint["network"])
+    assert chance_to_win_at_once(network) > 1.5 * before
 
 
 def test_a_killed_run_resumes_exactly(tmp_path, undisturbed):
@@ -114,7 +146,7 @@ def test_other_settings_do_not_overwrite_a_run(undisturbed):
 
 @pytest.fixture
 def two_nodes(tmp_path, monkeypatch):
-    """A Ray cluster that talks to nothing but the loopback interface."""
+    """A Ray cluster on the loopback interface, which reports nothing to anyone."""
     # Without this file, Ray's head asks the network which cloud it runs in.
     (tmp_path / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
     monkeypatch.setenv("HOME", str(tmp_path))
