@@ -17,6 +17,16 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     /// The index of the set bit that has `n` set bits below it.
     fn nth_bit(self, word: u64, n: u32) -> u32;
 
+    /// Each bit as a byte of 0 or 1, the lowest first.
+    #[inline(always)]
+    fn spread(self, bits: u32) -> [u8; 32] {
+        let mut bytes = [0; 32];
+        for (bytes, byte) in bytes.as_chunks_mut().0.iter_mut().zip(bits.to_le_bytes()) {
+            *bytes = crate::tensor::spread(byte);
+        }
+        bytes
+    }
+
     /// For each code, which is below 128: 1 if its `bits` are those `wanted`, and otherwise 0.
     #[inline(always)]
     fn matches(self, codes: &[u8; 32], bits: u8, wanted: u8) -> [u8; 32] {
@@ -147,6 +157,18 @@ mod avx2 {
         #[inline(always)]
         fn nth_bit(self, word: u64, n: u32) -> u32 {
             unsafe { _pdep_u64(1 << n, word) }.trailing_zeros()
+        }
+
+        #[inline(always)]
+        fn spread(self, bits: u32) -> [u8; 32] {
+            const EACH: i64 = 0x0101_0101_0101_0101;
+            unsafe {
+                let sources = _mm256_setr_epi64x(0, EACH, 2 * EACH, 3 * EACH);
+                let bytes = _mm256_shuffle_epi8(_mm256_set1_epi32(bits as i32), sources);
+                let kept =
+                    _mm256_and_si256(bytes, _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64));
+                std::mem::transmute(_mm256_min_epu8(kept, _mm256_set1_epi8(1)))
+            }
         }
 
         #[inline(always)]

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::outcome::Outcome;
 use crate::rules::Rules;
-use crate::tensor::{self, Observations, take};
+use crate::tensor::{self, Layout, Observations, take};
 
 /// The caller's buffers for one call, each with a row for every game. What is `None` is not
 /// computed; the rest is overwritten in full.
@@ -120,7 +120,7 @@ impl Outputs<'_> {
         if let Some(rows) = self.legal_actions {
             rows.fill(-1);
             for (row, ids) in rows.chunks_exact_mut(rules.max_legal_actions()).zip(lists.clone()) {
-                row.iter_mut().zip(ids).for_each(|(slot, &id)| *slot = id as i16);
+                row[..ids.len()].copy_from_slice(bytemuck::cast_slice(ids));
             }
         }
         if let Some(counts) = self.legal_counts {
@@ -158,6 +158,13 @@ fn write_observations<'a, G: Game>(
     mut rows: Observations<'_>,
     streamed: bool,
 ) {
+    if let (Observations::U8(rows, Layout::ChannelsFirst), false) = (&mut rows, streamed) {
+        return with_cpu!(
+            |cpu| for (row, position) in rows.chunks_exact_mut(len).zip(&mut positions) {
+                game.observe(cpu, position, G::player(position), row);
+            }
+        );
+    }
     let mut next = |row: Observations<'_>| {
         positions.next().map(|position| row.observe(game, position, G::player(position))).is_some()
     };

@@ -5,6 +5,7 @@ use super::moves::{Action, Legal, shift};
 use super::position::{Clock, Phase, Position, SOLDIERS};
 use super::rules::MAX_ESCAPE_TURNS;
 use crate::action::Intent;
+use crate::cpu::Cpu;
 use crate::game::{IdBuffer, Shape};
 use crate::grid::{Direction, STRAIGHT, Size, Word};
 use crate::piece::Player;
@@ -196,6 +197,7 @@ pub(super) const PLANES: [Plane; 17] = [
 #[inline(always)]
 pub(super) fn observe<W: Word>(
     game: &Bayonet<W>,
+    cpu: impl Cpu,
     position: &Position<W>,
     viewer: Player,
     out: &mut [u8],
@@ -225,32 +227,32 @@ pub(super) fn observe<W: Word>(
         u8::from(viewer == position.player),
         viewer as u8,
     ];
-    // Compiled apart for the standard board, where every length is a constant.
+    // Compiled apart for the standard board, where every length is a constant and a bit is a cell.
     const STANDARD: Size = Size { files: 8, ranks: 8 };
-    if size == STANDARD {
-        write_planes(STANDARD, sets, constants, turns, out);
-    } else {
-        write_planes(size, sets, constants, turns, out);
+    if size == STANDARD && W::STRIDE == STANDARD.files {
+        let (boards, rest) = out.split_at_mut(sets.len() * STANDARD.cells());
+        for (plane, set) in boards.as_chunks_mut::<64>().0.iter_mut().zip(&sets) {
+            let bits = set.halves()[0];
+            plane[..32].copy_from_slice(&cpu.spread(bits as u32));
+            plane[32..].copy_from_slice(&cpu.spread((bits >> 32) as u32));
+        }
+        return write_flat_planes(STANDARD, constants, turns, rest);
     }
+    // A rank may spill into the next one, which is written after it.
+    let (cells, files) = (size.cells(), usize::from(size.files));
+    for (plane, set) in sets.into_iter().enumerate() {
+        for rank in 0..size.ranks {
+            let bytes = cpu.spread((set >> (rank * W::STRIDE)).halves()[0] as u32);
+            out[plane * cells + usize::from(rank) * files..][..16].copy_from_slice(&bytes[..16]);
+        }
+    }
+    write_flat_planes(size, constants, turns, &mut out[sets.len() * cells..]);
 }
 
 #[inline(always)]
-fn write_planes<W: Word>(size: Size, sets: [W; 8], constants: [u8; 8], turns: u32, out: &mut [u8]) {
-    let (cells, files) = (size.cells(), usize::from(size.files));
-    let out = &mut out[..PLANES.len() * cells];
-    // A rank may spill into the next one, which is written after it.
-    for (plane, set) in sets.into_iter().enumerate() {
-        for rank in 0..size.ranks {
-            let [low, high, ..] = (set >> (rank * W::STRIDE)).halves()[0].to_le_bytes();
-            let start = plane * cells + usize::from(rank) * files;
-            out[start..start + 8].copy_from_slice(&tensor::spread(low));
-            if files > 8 {
-                out[start + 8..start + 16].copy_from_slice(&tensor::spread(high));
-            }
-        }
-    }
-    let (planes, last) = out[sets.len() * cells..].split_at_mut(constants.len() * cells);
-    for (plane, value) in planes.chunks_exact_mut(cells).zip(constants) {
+fn write_flat_planes(size: Size, constants: [u8; 8], turns: u32, out: &mut [u8]) {
+    let (planes, last) = out[..9 * size.cells()].split_at_mut(constants.len() * size.cells());
+    for (plane, &value) in planes.chunks_exact_mut(size.cells()).zip(&constants) {
         plane.fill(value);
     }
     last.fill(0);

@@ -144,8 +144,8 @@ impl<W: Word> Game for Bayonet<W> {
     }
 
     #[inline(always)]
-    fn observe<C: Cpu>(&self, _: C, position: &Position<W>, viewer: Player, out: &mut [u8]) {
-        encoding::observe(self, position, viewer, out);
+    fn observe<C: Cpu>(&self, cpu: C, position: &Position<W>, viewer: Player, out: &mut [u8]) {
+        encoding::observe(self, cpu, position, viewer, out);
     }
 
     fn intent(&self, id: u16) -> Option<Intent> {

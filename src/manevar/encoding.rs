@@ -110,30 +110,35 @@ pub(super) fn list<'a>(cpu: impl Cpu, legal: &Legal, buffer: &'a mut IdBuffer) -
         }
         table
     };
-    // Most words are empty, and few of the rest have more than three bits. Branching on either
-    // would cost more than gathering the words first and writing three ids for each.
+    // Most words are empty, and the rest have a few bits each: any branch on them is a coin toss.
+    // So the words go into a queue, each with the place of its next id, and a word that has given
+    // its lowest bit joins the end again if it has more.
     let len = compiled_for!(cpu, {
-        let (mut words, mut bases) = ([0; 3 * ACTION_PLANES], [0; 3 * ACTION_PLANES]);
-        let (mut count, mut len) = (0, 0);
-        for (plane, Wide(targets)) in legal.planes() {
-            for (word, offset) in targets.into_iter().zip([0, 52, 104]) {
-                (words[count], bases[count]) =
-                    (word, BASES[usize::from(plane)].wrapping_add(offset));
-                count += usize::from(word != 0);
-            }
-        }
-        for (mut word, base) in words[..count].iter().copied().zip(&bases) {
-            let end = len + word.count_ones() as usize;
-            while word != 0 {
-                for slot in &mut buffer[len..len + 3] {
-                    *slot = base.wrapping_add(CELL_OF[word.trailing_zeros() as usize]);
-                    word &= word.wrapping_sub(1);
+        let (mut words, mut notes) = ([0; 256], [0; 256]);
+        let (mut head, mut tail, mut len) = (0u8, 0u8, 0);
+        let mut planes = legal.planes();
+        loop {
+            // The queue holds 255 words, so in theory it has to be filled twice.
+            for (plane, Wide(targets)) in planes.by_ref().take(85) {
+                for (word, offset) in targets.into_iter().zip([0, 52, 104]) {
+                    let base = BASES[usize::from(plane)].wrapping_add(offset);
+                    (words[usize::from(tail)], notes[usize::from(tail)]) =
+                        (word, len << 16 | u32::from(base));
+                    (tail, len) = (tail.wrapping_add(u8::from(word != 0)), len + word.count_ones());
                 }
-                len += 3;
             }
-            len = end;
+            if head == tail {
+                break len as usize;
+            }
+            while head != tail {
+                let (word, note) = (words[usize::from(head)], notes[usize::from(head)]);
+                let id = (note as u16).wrapping_add(CELL_OF[word.trailing_zeros() as usize]);
+                buffer[(note >> 16) as usize % buffer.len()] = id;
+                let rest = word & word.wrapping_sub(1);
+                (words[usize::from(tail)], notes[usize::from(tail)]) = (rest, note + (1 << 16));
+                (head, tail) = (head.wrapping_add(1), tail.wrapping_add(u8::from(rest != 0)));
+            }
         }
-        len
     });
     &buffer[..len]
 }
