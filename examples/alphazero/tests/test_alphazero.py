@@ -151,6 +151,7 @@ def two_nodes(tmp_path, monkeypatch):
     (tmp_path / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    monkeypatch.setenv("RAY_worker_niceness", "0")  # Or a busy machine starves the workers.
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     from ray.cluster_utils import Cluster
 
