@@ -6,9 +6,10 @@
  *
  * Statuses. A call that can fail returns OUTFLANK_OK or another outflank_status. On failure it has
  * changed no handle and written no output, and outflank_error_message() says why. Any such call
- * may give OUTFLANK_NULL_POINTER or OUTFLANK_PANIC; one that reads text, OUTFLANK_INVALID_UTF8 or
- * OUTFLANK_LIMIT; one that fills a buffer, OUTFLANK_BUFFER_TOO_SMALL; one that takes a number, an
- * array or a struct, OUTFLANK_INVALID_ARGUMENT. A "Fails" line lists any others.
+ * may give OUTFLANK_NULL_POINTER or OUTFLANK_PANIC; one that reads text, OUTFLANK_INVALID_UTF8,
+ * OUTFLANK_LIMIT or OUTFLANK_OUT_OF_RESOURCES; one that fills a buffer, OUTFLANK_BUFFER_TOO_SMALL;
+ * one that takes a number, an array or a struct, OUTFLANK_INVALID_ARGUMENT. A "Fails" line lists
+ * any others.
  *
  * Ownership. A function whose last parameter points to a handle's pointer makes a new handle, which
  * the caller releases once with that type's _free function. Handles are independent, and may be
@@ -469,7 +470,7 @@ typedef struct {
      */
     uint64_t seed;
     /**
-     * Positions to start from, one to a line, dealt round in order; or NULL.
+     * Positions to start from, one to a line, dealt round in order. NULL or blank text names none.
      */
     const char *positions;
     /**
@@ -755,7 +756,7 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * The release of the loaded library, such as "0.1.0". The text is static.
+ * The release of the loaded library, such as "1.0.0". The text is static.
  */
 const char *outflank_version(void);
 
@@ -973,7 +974,8 @@ outflank_status outflank_state_perft(const outflank_state *state, uint32_t depth
 
 /**
  * Plays uniformly random actions, to the end of the game or for max_actions, and counts them in
- * `played`, which may be NULL. Without a turn limit, some games never end.
+ * `played`, which may be NULL. Without a turn limit some games never end, and play stops when the
+ * history is full.
  */
 outflank_status outflank_state_play_randomly(outflank_state *state,
                                              uint64_t seed,
@@ -1030,7 +1032,8 @@ outflank_status outflank_state_removed(const outflank_state *state,
 /**
  * Plays an action, given as an id.
  *
- * Fails: OUTFLANK_ILLEGAL_ACTION, OUTFLANK_INVALID_ACTION.
+ * Fails: OUTFLANK_ILLEGAL_ACTION, OUTFLANK_INVALID_ACTION; OUTFLANK_LIMIT once the history has
+ * 4,194,304 actions, as do the other ways to play one.
  */
 outflank_status outflank_state_apply(outflank_state *state, int32_t id);
 
@@ -1232,6 +1235,8 @@ outflank_status outflank_state_to_svg(const outflank_state *state,
 
 /**
  * The game as a self-contained web page that steps through it. title may be NULL or empty.
+ *
+ * Fails: OUTFLANK_OUT_OF_RESOURCES.
  */
 outflank_status outflank_state_to_html(const outflank_state *state,
                                        const char *title,
@@ -1259,6 +1264,8 @@ outflank_status outflank_batch_from_json(const char *json, size_t json_len, outf
 
 /**
  * Makes a copy with threads of its own, which goes on exactly as the original would.
+ *
+ * Fails: OUTFLANK_OUT_OF_RESOURCES.
  */
 outflank_status outflank_batch_copy(const outflank_batch *batch, outflank_batch **copy);
 
@@ -1292,6 +1299,8 @@ outflank_status outflank_batch_stopper(const outflank_batch *batch, outflank_sto
 
 /**
  * The whole batch, its options included, as JSON that later versions read.
+ *
+ * Fails: OUTFLANK_OUT_OF_RESOURCES.
  */
 outflank_status outflank_batch_to_json(const outflank_batch *batch,
                                        char *buffer,
@@ -1301,6 +1310,8 @@ outflank_status outflank_batch_to_json(const outflank_batch *batch,
 /**
  * Restarts every game. With a seed, the batch is as if it had just been made with that seed.
  * seed and outputs may be NULL.
+ *
+ * Fails: OUTFLANK_OUT_OF_RESOURCES.
  */
 outflank_status outflank_batch_reset(outflank_batch *batch,
                                      const uint64_t *seed,
@@ -1311,7 +1322,7 @@ outflank_status outflank_batch_reset(outflank_batch *batch,
  * entry of `active` is 0 stays as it is; if active is NULL, all games play. outputs may be NULL.
  *
  * Fails: OUTFLANK_ILLEGAL_ACTION or OUTFLANK_INVALID_ACTION, with outflank_error_index(), unless
- * such actions forfeit.
+ * such actions forfeit; OUTFLANK_OUT_OF_RESOURCES.
  */
 outflank_status outflank_batch_step(outflank_batch *batch,
                                     const int32_t *actions,

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::Square;
+use crate::limits::MAX_TEXT_BYTES;
 use crate::text;
 
 /// What an action does.
@@ -120,7 +121,7 @@ pub(crate) enum Intent {
 impl Intent {
     /// Reads the notation of any game; `None` if it is that of none.
     pub fn read(text: &str) -> Result<Option<Self>> {
-        text::check_length("the action", text, text::MAX_NOTATION_BYTES)?;
+        text::check_length("the action", text, MAX_TEXT_BYTES)?;
         let text: String = text.chars().filter(|&c| !text::is_blank(c)).map(text::plain).collect();
         let whole =
             |text| Square::read(text).filter(|(_, rest)| rest.is_empty()).map(|read| read.0);

@@ -62,17 +62,7 @@ impl Error {
         Err(Self::argument(format!("{what} must have {expected} values, not {found}")))
     }
 
-    pub(crate) fn check_rows<T>(
-        what: &str,
-        values: Option<&[T]>,
-        rows: usize,
-        width: usize,
-    ) -> Result<()> {
-        values.map_or(Ok(()), |values| {
-            Self::check_len(what, values.len(), rows.saturating_mul(width))
-        })
-    }
-
+    #[inline]
     pub(crate) fn check_limit(what: &str, found: usize, limit: usize) -> Result<()> {
         if found <= limit {
             return Ok(());

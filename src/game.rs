@@ -1,17 +1,19 @@
 //! The [`Game`] trait: all that generic code may know of a game.
 
+mod fields;
+
 use std::fmt::Debug;
 
 use crate::action::{ActionKind, Intent};
 use crate::cpu::{Cpu, with_cpu};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::explanation::{Citation, Permit};
-use crate::grid::{Size, Square, board_text};
+use crate::grid::{Size, Square};
 use crate::house_rule::HouseRule;
 use crate::outcome::Outcome;
 use crate::piece::{Piece, PieceType, Player};
 use crate::tensor::Plane;
-use crate::text;
+pub(crate) use fields::Fields;
 
 /// Room for the ids of any position's legal actions, and for [`Game::list`] to overshoot.
 pub(crate) type IdBuffer = [u16; 1024];
@@ -176,66 +178,5 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     /// For each wire, the number of ranks on White's side of it.
     fn wires(&self) -> Vec<u8> {
         Vec::new()
-    }
-}
-
-/// The fields of a position's text: those that every game has, and the rest between them.
-pub(crate) struct Fields<const OWN: usize> {
-    /// Each piece's square, player and index in [`Profile::pieces`].
-    pub pieces: Vec<(Square, Player, usize)>,
-    pub player: Player,
-    /// The game's own fields, in lower case.
-    pub own: [String; OWN],
-    pub turns: u32,
-}
-
-impl<const OWN: usize> Fields<OWN> {
-    /// Reads a position of `game`, whose own fields are called `names`.
-    pub fn read<G: Game>(game: &G, position: &str, names: [&str; OWN]) -> Result<Self> {
-        text::check_length("the position", position, text::MAX_NOTATION_BYTES)?;
-        let position = position.replace(", ", ",");
-        let fields: Vec<_> = position.split(text::is_blank).filter(|f| !f.is_empty()).collect();
-        if fields.len() != OWN + 3 {
-            let (expected, names, found) = (OWN + 3, names.join(", "), fields.len());
-            return Err(Error::position(format!(
-                "expected {expected} fields (board, side to act, {names}, turns played), found {found}"
-            )));
-        }
-        let letters = board_text::read(fields[0], game.size()).map_err(Error::position)?;
-        let pieces = letters.into_iter().map(|(square, letter)| {
-            let types = G::PROFILE.pieces;
-            let kind = types.iter().position(|kind| kind.0 == letter.to_ascii_uppercase());
-            let kind = kind.ok_or_else(|| {
-                let known = text::list(types.iter().map(|kind| kind.0), "and");
-                Error::position(format!(
-                    "{letter:?} on {square} is no piece; the letters are {known}"
-                ))
-            })?;
-            Ok((square, Player::BOTH[usize::from(letter.is_ascii_lowercase())], kind))
-        });
-        let player = match text::word(fields[1]).as_str() {
-            "w" => Player::White,
-            "b" => Player::Black,
-            other => {
-                let other = text::quote(other);
-                return Err(Error::position(format!(
-                    "the side to act must be w or b, not {other}"
-                )));
-            }
-        };
-        let turns = text::number(fields[OWN + 2]).ok_or_else(|| {
-            let (max, found) = (u32::MAX, text::quote(fields[OWN + 2]));
-            Error::position(format!("the turns played must be from 0 to {max}, not {found}"))
-        })?;
-        let own = std::array::from_fn(|index| text::word(fields[index + 2]));
-        Ok(Self { pieces: pieces.collect::<Result<_>>()?, player, own, turns })
-    }
-
-    /// The text of a position whose own fields are `own`.
-    pub fn write<G: Game>(game: &G, position: &G::Position, own: [String; OWN]) -> String {
-        let letter_at = |square| game.piece_at(position, square).map(|piece| piece.letter);
-        let board = board_text::write(game.size(), letter_at);
-        let side = &G::player(position).name()[..1];
-        format!("{board} {side} {} {}", own.join(" "), G::turns(position))
     }
 }

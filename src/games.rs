@@ -1,112 +1,23 @@
 //! The list of games.
 
+mod dispatch;
+
 use std::fmt;
-use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
-use crate::bayonet::{self, Bayonet};
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Game, Profile};
 use crate::house_rule::HouseRule;
-use crate::manevar::{self, Manevar};
 use crate::piece::{Piece, Player};
-use crate::rules::Rules;
 use crate::tensor::Plane;
-use crate::text;
+use crate::{bayonet, manevar, text};
+pub(crate) use dispatch::{Family, Itself};
 
-/// One of the games.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase", try_from = "String")]
-#[non_exhaustive]
-pub enum GameKind {
+dispatch::list_games! { $
     /// Bayonet, by GFF Crafts & Games.
-    Bayonet,
+    Bayonet: SmallBayonet(bayonet::Bayonet<u64>) up to 8, LargeBayonet(bayonet::Bayonet<u128>);
     /// Manevar, by Bishop Drax.
-    Manevar,
+    Manevar: Manevar(manevar::Manevar);
 }
-
-/// A type that is generic over the game, such as a history or a batch.
-pub(crate) trait Family {
-    type Of<G: Game>;
-}
-
-/// The member of a [`Family`] for a game that was chosen at run time.
-pub(crate) enum PerGame<F: Family> {
-    Bayonet(F::Of<Bayonet<u64>>),
-    LargeBayonet(F::Of<Bayonet<u128>>),
-    Manevar(F::Of<Manevar>),
-}
-
-/// The games themselves.
-pub(crate) struct Itself;
-
-impl Family for Itself {
-    type Of<G: Game> = G;
-}
-
-impl PerGame<Itself> {
-    pub fn new(rules: &Rules) -> Self {
-        let codes = rules.codes();
-        match rules.game() {
-            GameKind::Bayonet if rules.files().max(rules.ranks()) <= 8 => {
-                Self::Bayonet(Bayonet::new(codes))
-            }
-            GameKind::Bayonet => Self::LargeBayonet(Bayonet::new(codes)),
-            GameKind::Manevar => Self::Manevar(Manevar::new(codes)),
-        }
-    }
-}
-
-/// Evaluates an expression, compiled once for each game, on what a [`PerGame`] holds.
-macro_rules! on_game {
-    ($value:expr, |$inner:pat_param| $body:expr) => {
-        match $value {
-            $crate::games::PerGame::Bayonet($inner) => $body,
-            $crate::games::PerGame::LargeBayonet($inner) => $body,
-            $crate::games::PerGame::Manevar($inner) => $body,
-        }
-    };
-}
-
-/// Like [`on_game`], for an expression that gives a member of another [`Family`].
-macro_rules! map_game {
-    ($value:expr, |$inner:pat_param| $body:expr) => {{
-        use $crate::games::PerGame;
-        match $value {
-            PerGame::Bayonet($inner) => PerGame::Bayonet($body),
-            PerGame::LargeBayonet($inner) => PerGame::LargeBayonet($body),
-            PerGame::Manevar($inner) => PerGame::Manevar($body),
-        }
-    }};
-}
-
-/// Like [`on_game`], for two values that are known to be of the same game.
-macro_rules! on_both {
-    ($first:expr, $second:expr, |$a:pat_param, $b:pat_param| $body:expr) => {{
-        use $crate::games::PerGame;
-        match ($first, $second) {
-            (PerGame::Bayonet($a), PerGame::Bayonet($b)) => $body,
-            (PerGame::LargeBayonet($a), PerGame::LargeBayonet($b)) => $body,
-            (PerGame::Manevar($a), PerGame::Manevar($b)) => $body,
-            _ => unreachable!("the same rules give the same game"),
-        }
-    }};
-}
-
-pub(crate) use {map_game, on_both, on_game};
 
 impl GameKind {
-    /// Every game.
-    pub const ALL: &[Self] = &[Self::Bayonet, Self::Manevar];
-
-    pub(crate) fn profile(self) -> &'static Profile {
-        match self {
-            Self::Bayonet => &bayonet::PROFILE,
-            Self::Manevar => &manevar::PROFILE,
-        }
-    }
-
     /// `"bayonet"` or `"manevar"`.
     pub fn name(self) -> &'static str {
         self.profile().name
@@ -141,20 +52,4 @@ impl fmt::Display for GameKind {
     }
 }
 
-impl FromStr for GameKind {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let names: Vec<_> = Self::ALL.iter().map(|game| game.name()).collect();
-        let index = text::find("game", name, &names);
-        index.map(|index| Self::ALL[index]).map_err(|why| Error::new(ErrorKind::InvalidRules, why))
-    }
-}
-
-impl TryFrom<String> for GameKind {
-    type Error = Error;
-
-    fn try_from(name: String) -> Result<Self> {
-        name.parse()
-    }
-}
+text::read_by_name!(GameKind, "game", InvalidRules, Self::ALL.iter().map(|&it| (it.name(), it)));

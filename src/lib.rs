@@ -17,16 +17,24 @@
 //! ```
 //!
 //! One step is one *action*, not one turn: the same player often acts several times in a row.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `cli` (default) | The `outflank` command, and `check` |
+//! | `check` | The module `check`: rule checks from TOML and JSON files |
+//! | `raster` | `State::to_rgb`: pictures as pixels |
 
 #![deny(unsafe_code)]
 
 pub mod batch;
 #[cfg(feature = "check")]
 pub mod check;
+// For the binary and the Python package. It is no part of the stable API.
 #[cfg(feature = "cli")]
+#[doc(hidden)]
 pub mod cli;
+pub mod limits;
 pub mod record;
-pub mod render;
 pub mod search;
 
 mod action;
@@ -38,12 +46,14 @@ mod game;
 mod games;
 mod grid;
 mod house_rule;
+mod json;
 mod manevar;
+mod memory;
 mod outcome;
 mod piece;
+mod render;
 mod rng;
 mod rules;
-
 mod state;
 mod tensor;
 mod text;
@@ -56,8 +66,9 @@ pub use grid::Square;
 pub use house_rule::{HouseRule, RuleValue, RuleValues};
 pub use outcome::{Outcome, Reason};
 pub use piece::{Piece, Player};
+#[cfg(feature = "raster")]
+pub use render::Image;
 pub use rules::Rules;
-pub use search::perft::MAX_PERFT_DEPTH;
 pub use search::playout::Playout;
 pub use state::State;
 pub use tensor::{Layout, Observations, Plane};

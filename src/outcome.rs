@@ -1,17 +1,15 @@
 //! How games end.
 
 use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
 use crate::piece::Player;
 use crate::text;
 
 /// Why a game ended. The numbers are those of a batch's `reason` output, where 0 is "not ended".
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 #[repr(u8)]
 pub enum Reason {
@@ -75,22 +73,7 @@ impl fmt::Display for Reason {
     }
 }
 
-impl FromStr for Reason {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let names: Vec<_> = Self::ALL.iter().map(|reason| reason.name()).collect();
-        text::find("reason", name, &names).map(|index| Self::ALL[index]).map_err(Error::argument)
-    }
-}
-
-impl TryFrom<String> for Reason {
-    type Error = Error;
-
-    fn try_from(name: String) -> Result<Self> {
-        name.parse()
-    }
-}
+text::read_by_name!(Reason, "reason", InvalidArgument, Self::ALL.iter().map(|&it| (it.name(), it)));
 
 /// The result of a finished game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

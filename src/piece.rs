@@ -1,17 +1,15 @@
 //! The players and their pieces.
 
 use std::fmt;
-use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::error::{Error, Result};
 use crate::grid::{Size, Square};
 use crate::text;
 
 /// One of the two sides. As a number, White is 0 and Black is 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase", try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Player {
     /// The side that starts, from rank 1.
     White,
@@ -56,22 +54,7 @@ impl fmt::Display for Player {
     }
 }
 
-impl FromStr for Player {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let index = text::find("player", name, &Self::BOTH.map(Self::name));
-        index.map(|index| Self::BOTH[index]).map_err(Error::argument)
-    }
-}
-
-impl TryFrom<String> for Player {
-    type Error = Error;
-
-    fn try_from(name: String) -> Result<Self> {
-        name.parse()
-    }
-}
+text::read_by_name!(Player, "player", InvalidArgument, Self::BOTH.map(|it| (it.name(), it)));
 
 /// A piece of either game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]

@@ -1,7 +1,9 @@
 //! Seeded randomness that is the same on every platform.
 
+use serde::{Deserialize, Serialize};
+
 /// The SplitMix64 generator (Steele, Lea and Flood, 2014).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Rng(u64);
 
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;

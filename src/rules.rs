@@ -10,7 +10,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Game, Shape};
 use crate::games::{GameKind, PerGame, on_game};
 use crate::house_rule::RuleValue;
-use crate::text;
+use crate::limits::MAX_TEXT_BYTES;
+use crate::{json, text};
 
 const MAX_HOUSE_RULES: usize = 8;
 
@@ -61,7 +62,8 @@ impl Rules {
             if std::mem::replace(&mut given[index], true) {
                 return Err(invalid(format!("the house rule {} is given twice", names[index])));
             }
-            codes[index] = known[index].read(&value.to_string()).map_err(invalid)?;
+            codes[index] =
+                known[index].read(&text::shown(names[index], value)?).map_err(invalid)?;
         }
         (game.profile().check_house_rules)(&codes).map_err(invalid)?;
         Ok(Self { game, codes, shape: (game.profile().shape)(&codes) })
@@ -73,8 +75,7 @@ impl Rules {
     ///
     /// As [`Rules::new`], and [`ErrorKind::InvalidData`] for anything but such an object.
     pub fn from_json(game: GameKind, house_rules: &str) -> Result<Self> {
-        text::check_length("the house rules' JSON", house_rules, text::MAX_NOTATION_BYTES)?;
-        text::from_json::<Settings>(house_rules)?.resolve(game)
+        json::read::<Settings>("the house rules' JSON", house_rules, MAX_TEXT_BYTES)?.resolve(game)
     }
 
     /// The game.
@@ -196,7 +197,9 @@ pub(crate) struct Settings(Vec<(String, Value)>);
 
 impl Settings {
     pub fn resolve(&self, game: GameKind) -> Result<Rules> {
-        let shown = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+        fn shown(value: &Value) -> &dyn fmt::Display {
+            if let Value::String(word) = value { word } else { value }
+        }
         Rules::new(game, self.0.iter().map(|(name, value)| (name, shown(value))))
     }
 }

@@ -1,5 +1,6 @@
 //! A game chosen at run time, with its history.
 
+mod exploration;
 mod history;
 mod queries;
 mod stored;
@@ -13,11 +14,11 @@ use crate::error::{Error, Result};
 use crate::explanation::{Explanation, OutcomeExplanation};
 use crate::game::Game;
 use crate::games::{PerGame, map_game, on_game};
+use crate::limits::MAX_ACTIONS;
 use crate::outcome::Outcome;
 use crate::piece::Player;
 use crate::rng;
 use crate::rules::Rules;
-use crate::search::{self, playout::Playout};
 use crate::tensor::{Layout, Observations};
 pub(crate) use history::{Histories, History};
 
@@ -53,12 +54,17 @@ impl State {
     /// # Errors
     ///
     /// [`InvalidPosition`](crate::ErrorKind::InvalidPosition) if it is malformed or impossible,
-    /// and [`Limit`](crate::ErrorKind::Limit) for more than 4,096 bytes.
+    /// and [`Limit`](crate::ErrorKind::Limit) past [`MAX_TEXT_BYTES`](crate::limits::MAX_TEXT_BYTES).
     pub fn from_position(rules: impl Into<Rules>, position: &str) -> Result<Self> {
         let rules = rules.into();
         let history =
             map_game!(PerGame::new(&rules), |game| History::new(game.read(position)?, game));
         Ok(Self { rules, history })
+    }
+
+    /// A game at a position, or else at its usual start.
+    pub(crate) fn at(rules: Rules, position: Option<&str>) -> Result<Self> {
+        position.map_or_else(|| Ok(Self::new(rules)), |text| Self::from_position(rules, text))
     }
 
     pub(crate) fn from_history(rules: Rules, history: PerGame<Histories>) -> Self {
@@ -140,11 +146,35 @@ impl State {
     ///
     /// [`IllegalAction`](crate::ErrorKind::IllegalAction), with the rule and the message of
     /// [`State::explain`]; [`InvalidAction`](crate::ErrorKind::InvalidAction) for text that is no
-    /// action or an id out of range. The state is then unchanged.
+    /// action or an id out of range; [`Limit`](crate::ErrorKind::Limit) if the history has
+    /// [`MAX_ACTIONS`]. The state is then unchanged.
     pub fn apply<'a>(&mut self, action: impl Into<ActionRef<'a>>) -> Result<()> {
         let id = self.action_id(action)?;
+        self.check_room(1)?;
         self.apply_legal(id);
         Ok(())
+    }
+
+    /// Plays as many of the actions as are legal. An error has the action's number in the game.
+    pub(crate) fn apply_all(&mut self, actions: impl IntoIterator<Item: AsRef<str>>) -> Result<()> {
+        let mut actions = actions.into_iter();
+        self.check_room(actions.size_hint().0)?;
+        actions.try_for_each(|action| {
+            let number = self.history().len() + 1;
+            self.apply(action.as_ref())
+                .map_err(|error| error.within(format_args!("action {number}")))
+        })
+    }
+
+    /// How many of so many more actions the history has room for.
+    pub(crate) fn room_for(&self, actions: u64) -> u64 {
+        actions.min(MAX_ACTIONS.saturating_sub(self.history().len()) as u64)
+    }
+
+    #[inline]
+    fn check_room(&self, actions: usize) -> Result<()> {
+        let total = self.history().len().saturating_add(actions);
+        Error::check_limit("the number of actions in the game", total, MAX_ACTIONS)
     }
 
     pub(crate) fn apply_legal(&mut self, id: u16) {
@@ -250,46 +280,6 @@ impl State {
     pub fn mirrored(&self) -> Self {
         let history = map_game!(&self.history, |history| history.mirrored(&self.rules));
         Self { rules: self.rules, history }
-    }
-
-    /// The number of sequences of `depth` actions from here.
-    ///
-    /// # Errors
-    ///
-    /// [`Limit`](crate::ErrorKind::Limit) past [`MAX_PERFT_DEPTH`](crate::MAX_PERFT_DEPTH).
-    pub fn perft(&self, depth: u32) -> Result<u64> {
-        self.perft_until(depth, &mut || false).map(Option::unwrap_or_default)
-    }
-
-    /// [`State::perft`], which asks `stop` every few milliseconds and gives `None` if told to.
-    ///
-    /// # Errors
-    ///
-    /// As [`State::perft`].
-    pub fn perft_until(&self, depth: u32, stop: &mut dyn FnMut() -> bool) -> Result<Option<u64>> {
-        on_game!(&self.history, |history| search::perft(
-            &history.game,
-            &history.position,
-            depth,
-            stop
-        ))
-    }
-
-    /// Plays uniformly random actions on a copy, to the end or for `max_actions`, as fast as can
-    /// be. Without a turn limit, some games never end.
-    pub fn playout(&self, seed: u64, max_actions: u64) -> Playout {
-        on_game!(&self.history, |History { game, position, .. }| {
-            search::playout(game, *position, &mut rng::Rng::new(seed, 0), max_actions, |_| {})
-        })
-    }
-
-    /// Plays the actions of [`State::playout`] on this state.
-    pub fn play_randomly(&mut self, seed: u64, max_actions: u64) -> Playout {
-        on_game!(&mut self.history, |history| {
-            let (game, position) = (history.game.clone(), history.position);
-            let record = |action| history.push(game.encode(action));
-            search::playout(&game, position, &mut rng::Rng::new(seed, 0), max_actions, record)
-        })
     }
 }
 

@@ -47,20 +47,11 @@ pub enum Observations<'a> {
 /// No game's observation has more values than this.
 const MAX_LEN: usize = 4096;
 
-impl<'a> Observations<'a> {
+impl Observations<'_> {
     pub(crate) fn len(&self) -> usize {
         match self {
             Self::U8(values, _) => values.len(),
             Self::F32(values, _) => values.len(),
-        }
-    }
-
-    /// Splits off the first `len` values.
-    #[inline(always)]
-    pub(crate) fn take(&mut self, len: usize) -> Self {
-        match self {
-            Self::U8(values, layout) => Self::U8(take(values, len), *layout),
-            Self::F32(values, layout) => Self::F32(take(values, len), *layout),
         }
     }
 
@@ -82,13 +73,52 @@ pub(crate) fn write_mask(ids: &[u16], mask: &mut [i8]) {
     ids.iter().for_each(|&id| mask[usize::from(id)] = 1);
 }
 
-/// Splits off the first `len` items of a slice.
-#[inline(always)]
-pub(crate) fn take<'a, T>(items: &mut &'a mut [T], len: usize) -> &'a mut [T] {
-    let (first, rest) = std::mem::take(items).split_at_mut(len);
-    *items = rest;
-    first
+/// A buffer that is handed out piece by piece.
+pub(crate) trait Take {
+    /// Splits off the first `len` values.
+    fn take(&mut self, len: usize) -> Self;
 }
+
+impl<T> Take for &mut [T] {
+    #[inline(always)]
+    fn take(&mut self, len: usize) -> Self {
+        let (first, rest) = std::mem::take(self).split_at_mut(len);
+        *self = rest;
+        first
+    }
+}
+
+impl Take for Observations<'_> {
+    #[inline(always)]
+    fn take(&mut self, len: usize) -> Self {
+        match self {
+            Self::U8(values, layout) => Self::U8(values.take(len), *layout),
+            Self::F32(values, layout) => Self::F32(values.take(len), *layout),
+        }
+    }
+}
+
+/// For a struct of optional slices with a row for each game, given the length of each row:
+/// `check_rows` refuses a slice of another length, and `take_rows` splits off the first rows.
+macro_rules! row_buffers {
+    ($buffers:ident, |$rules:ident| $($field:ident: $row:expr),* $(,)?) => {
+        impl $buffers<'_> {
+            pub(crate) fn check_rows(&self, $rules: &$crate::Rules, rows: usize) -> $crate::Result<()> {
+                $(if let Some(all) = &self.$field {
+                    $crate::Error::check_len(stringify!($field), all.len(), rows.saturating_mul($row))?;
+                })*
+                Ok(())
+            }
+
+            pub(crate) fn take_rows(&mut self, $rules: &$crate::Rules, rows: usize) -> Self {
+                use $crate::tensor::Take;
+                Self { $($field: self.$field.as_mut().map(|all| Take::take(all, rows * $row))),* }
+            }
+        }
+    };
+}
+
+pub(crate) use row_buffers;
 
 /// Fills `out` from the bytes, channels first, that `write` gives.
 fn convert<T: From<u8>>(write: &dyn Fn(&mut [u8]), size: Size, layout: Layout, out: &mut [T]) {

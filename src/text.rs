@@ -1,12 +1,11 @@
 //! Reading what people type, and writing sentences back.
 
 use std::fmt::Display;
+use std::io::Write;
 use std::str::FromStr;
 
 use crate::error::{Error, ErrorKind, Result};
-
-/// The longest position or action that is read, in bytes.
-pub(crate) const MAX_NOTATION_BYTES: usize = 4096;
+use crate::limits::MAX_TEXT_BYTES;
 
 pub(crate) fn check_length(what: &str, text: &str, limit: usize) -> Result<()> {
     if text.len() <= limit {
@@ -30,9 +29,22 @@ pub(crate) fn plain(c: char) -> char {
     }
 }
 
-/// A word in which case and surrounding space mean nothing.
+/// A word in which case and surrounding space mean nothing. Text past the limit is no word.
 pub(crate) fn word(text: &str) -> String {
+    if text.len() > MAX_TEXT_BYTES {
+        return String::new();
+    }
     text.trim_matches(is_blank).chars().map(plain).collect()
+}
+
+/// A value as it is shown, unless that is past the limit.
+pub(crate) fn shown(what: &str, value: impl Display) -> Result<String> {
+    let mut room = std::io::Cursor::new([0; MAX_TEXT_BYTES]);
+    write!(room, "{value}").map_err(|_| {
+        let message = format!("{what} is too long; the limit is {MAX_TEXT_BYTES} bytes");
+        Error::new(ErrorKind::Limit, message)
+    })?;
+    Ok(String::from_utf8_lossy(&room.get_ref()[..room.position() as usize]).into())
 }
 
 /// A number written in decimal digits alone.
@@ -70,16 +82,26 @@ pub(crate) fn find(what: &str, given: &str, known: &[&str]) -> Result<usize, Str
     known.iter().position(|&name| name == typed).ok_or_else(|| unknown(what, given, known))
 }
 
-/// Parses JSON that may begin with a byte order mark.
-pub(crate) fn from_json<T: serde::de::DeserializeOwned>(json: &str) -> Result<T> {
-    Ok(serde_json::from_str(json.trim_start_matches(is_blank))?)
+/// Implements `FromStr` and `Deserialize` for an enum, from its `(name, value)` pairs.
+macro_rules! read_by_name {
+    ($type:ty, $what:literal, $refusal:ident, $pairs:expr) => {
+        impl std::str::FromStr for $type {
+            type Err = $crate::Error;
+
+            fn from_str(name: &str) -> $crate::Result<Self> {
+                let (names, values): (Vec<&str>, Vec<Self>) = $pairs.into_iter().unzip();
+                let refuse = |why| $crate::Error::new($crate::ErrorKind::$refusal, why);
+                Ok(values[$crate::text::find($what, name, &names).map_err(refuse)?])
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                let name = <String as serde::Deserialize>::deserialize(from)?;
+                name.parse().map_err(serde::de::Error::custom)
+            }
+        }
+    };
 }
 
-/// Refuses stored data of a format that this version does not know.
-pub(crate) fn check_version(what: &str, found: u32, current: u32) -> Result<()> {
-    if (1..=current).contains(&found) {
-        return Ok(());
-    }
-    let message = format!("{what} has format version {found}; this release reads up to {current}");
-    Err(Error::new(ErrorKind::InvalidData, message))
-}
+pub(crate) use read_by_name;

@@ -149,7 +149,8 @@ pub unsafe extern "C" fn outflank_state_removed(
 
 /// Plays an action, given as an id.
 ///
-/// Fails: OUTFLANK_ILLEGAL_ACTION, OUTFLANK_INVALID_ACTION.
+/// Fails: OUTFLANK_ILLEGAL_ACTION, OUTFLANK_INVALID_ACTION; OUTFLANK_LIMIT once the history has
+/// 4,194,304 actions, as do the other ways to play one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_state_apply(
     state: *mut outflank_state,

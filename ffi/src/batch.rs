@@ -51,7 +51,7 @@ pub struct outflank_batch_options {
     pub threads: u32,
     /// The seed of all randomness.
     pub seed: u64,
-    /// Positions to start from, one to a line, dealt round in order; or NULL.
+    /// Positions to start from, one to a line, dealt round in order. NULL or blank text names none.
     pub positions: *const c_char,
     /// The length of that text.
     pub positions_len: usize,
@@ -93,7 +93,7 @@ impl outflank_batch_options {
                 fail!(OUTFLANK_INVALID_ARGUMENT, "positions need start to be OUTFLANK_START_USUAL");
             }
             let lines = lines.split(['\r', '\n']).filter(|line| !line.trim().is_empty());
-            options.start = Start::Positions(lines.map(String::from).collect());
+            options.start = Start::positions(lines)?;
         }
         Ok(options)
     }
@@ -150,6 +150,8 @@ pub unsafe extern "C" fn outflank_batch_from_json(
 }
 
 /// Makes a copy with threads of its own, which goes on exactly as the original would.
+///
+/// Fails: OUTFLANK_OUT_OF_RESOURCES.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_batch_copy(
     batch: *const outflank_batch,
@@ -157,7 +159,7 @@ pub unsafe extern "C" fn outflank_batch_copy(
 ) -> outflank_status {
     guard(|| unsafe {
         let batch = shared(batch)?;
-        out(copy)?.create(with_threads(|| Ok(batch.clone()), Batch::start_threads)?)
+        out(copy)?.create(with_threads(|| batch.try_clone(), Batch::start_threads)?)
     })
 }
 
@@ -207,6 +209,8 @@ pub unsafe extern "C" fn outflank_batch_stopper(
 }
 
 /// The whole batch, its options included, as JSON that later versions read.
+///
+/// Fails: OUTFLANK_OUT_OF_RESOURCES.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_batch_to_json(
     batch: *const outflank_batch,
@@ -214,11 +218,13 @@ pub unsafe extern "C" fn outflank_batch_to_json(
     capacity: usize,
     len: *mut usize,
 ) -> outflank_status {
-    guard(|| unsafe { output(buffer, capacity, len)?.text(&shared(batch)?.to_json()) })
+    guard(|| unsafe { output(buffer, capacity, len)?.text(&shared(batch)?.to_json()?) })
 }
 
 /// Restarts every game. With a seed, the batch is as if it had just been made with that seed.
 /// seed and outputs may be NULL.
+///
+/// Fails: OUTFLANK_OUT_OF_RESOURCES.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_batch_reset(
     batch: *mut outflank_batch,
@@ -237,7 +243,7 @@ pub unsafe extern "C" fn outflank_batch_reset(
 /// entry of `active` is 0 stays as it is; if active is NULL, all games play. outputs may be NULL.
 ///
 /// Fails: OUTFLANK_ILLEGAL_ACTION or OUTFLANK_INVALID_ACTION, with outflank_error_index(), unless
-/// such actions forfeit.
+/// such actions forfeit; OUTFLANK_OUT_OF_RESOURCES.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_batch_step(
     batch: *mut outflank_batch,
@@ -260,7 +266,7 @@ pub unsafe extern "C" fn outflank_batch_step(
             (!active.is_null()).then(|| arrays.input("active", active, num_games)).transpose()?;
         let outputs = borrow_outputs(outputs, batch.rules(), batch.num_games(), &mut arrays)?;
         Ok(match active {
-            Some(active) => batch.step_some(actions, active, outputs),
+            Some(active) => batch.step_active(actions, active, outputs),
             None => batch.step(actions, outputs),
         }?)
     })

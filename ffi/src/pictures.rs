@@ -2,8 +2,6 @@
 
 use std::ffi::c_char;
 
-use outflank::render;
-
 use crate::pointers::{optional_text, output, shared};
 use crate::state::outflank_state;
 use crate::status::{guard, outflank_status};
@@ -17,9 +15,7 @@ pub unsafe extern "C" fn outflank_state_to_text(
     capacity: usize,
     len: *mut usize,
 ) -> outflank_status {
-    guard(|| unsafe {
-        output(buffer, capacity, len)?.text(&render::text(shared(state)?, colour != 0))
-    })
+    guard(|| unsafe { output(buffer, capacity, len)?.text(&shared(state)?.to_text(colour != 0)) })
 }
 
 /// The board as an SVG picture.
@@ -30,10 +26,12 @@ pub unsafe extern "C" fn outflank_state_to_svg(
     capacity: usize,
     len: *mut usize,
 ) -> outflank_status {
-    guard(|| unsafe { output(buffer, capacity, len)?.text(&render::svg(shared(state)?)) })
+    guard(|| unsafe { output(buffer, capacity, len)?.text(&shared(state)?.to_svg()) })
 }
 
 /// The game as a self-contained web page that steps through it. title may be NULL or empty.
+///
+/// Fails: OUTFLANK_OUT_OF_RESOURCES.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_state_to_html(
     state: *const outflank_state,
@@ -44,9 +42,7 @@ pub unsafe extern "C" fn outflank_state_to_html(
     len: *mut usize,
 ) -> outflank_status {
     guard(|| unsafe {
-        let state = shared(state)?;
-        let title =
-            optional_text("title", title, title_len)?.unwrap_or(state.rules().game().name());
-        output(buffer, capacity, len)?.text(&render::html(state, title))
+        let title = optional_text("title", title, title_len)?.unwrap_or_default();
+        output(buffer, capacity, len)?.text(&shared(state)?.to_html(title)?)
     })
 }

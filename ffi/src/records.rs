@@ -2,12 +2,12 @@
 
 use std::ffi::c_char;
 
-use outflank::record::{MAX_BYTES, Record};
+use outflank::record::Record;
 use serde_json::Value;
 
 use crate::pointers::{optional_text, out, output, shared, text};
 use crate::state::outflank_state;
-use crate::status::{OUTFLANK_LIMIT, fail, guard, outflank_status};
+use crate::status::{guard, outflank_status};
 
 /// The game as a record: one line of JSON, without the line's end. tags is a JSON object of
 /// whatever else there is to say, such as the players' names; it may be NULL or empty.
@@ -25,14 +25,7 @@ pub unsafe extern "C" fn outflank_state_to_record(
     guard(|| unsafe {
         let mut record = Record::from(shared(state)?);
         if let Some(tags) = optional_text("tags", tags, tags_len)? {
-            if tags.len() > MAX_BYTES {
-                fail!(
-                    OUTFLANK_LIMIT,
-                    "tags is {} bytes long; the limit is {MAX_BYTES}",
-                    tags.len()
-                );
-            }
-            record.tags = serde_json::from_str(tags).map_err(outflank::Error::from)?;
+            record.set_tags(tags)?;
         }
         output(buffer, capacity, len)?.text(&record.to_json())
     })

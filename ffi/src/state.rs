@@ -206,7 +206,8 @@ pub unsafe extern "C" fn outflank_state_perft(
 }
 
 /// Plays uniformly random actions, to the end of the game or for max_actions, and counts them in
-/// `played`, which may be NULL. Without a turn limit, some games never end.
+/// `played`, which may be NULL. Without a turn limit some games never end, and play stops when the
+/// history is full.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_state_play_randomly(
     state: *mut outflank_state,
@@ -215,7 +216,7 @@ pub unsafe extern "C" fn outflank_state_play_randomly(
     played: *mut u64,
 ) -> outflank_status {
     guard(|| unsafe {
-        set_optional(played, exclusive(state)?.play_randomly(seed, max_actions).actions);
+        set_optional(played, exclusive(state)?.play_randomly(seed, max_actions));
         Ok(())
     })
 }

@@ -13,9 +13,7 @@ use crate::pointers::{
 };
 use crate::rules::outflank_rules;
 use crate::state::outflank_state;
-use crate::status::{
-    OUTFLANK_INVALID_ARGUMENT, OUTFLANK_LIMIT, Result, fail, guard, outflank_status,
-};
+use crate::status::{OUTFLANK_INVALID_ARGUMENT, Result, fail, guard, outflank_status};
 use crate::threads::{free_with_threads, with_threads};
 use crate::values::choice;
 
@@ -23,8 +21,6 @@ use crate::values::choice;
 pub const OUTFLANK_LOGITS_DENSE: i32 = 0;
 /// Logits in rows of max_legal_actions, in the order of the leaf's legal actions.
 pub const OUTFLANK_LOGITS_LEGAL: i32 = 1;
-
-const MAX_OPTIONS_BYTES: usize = 4096;
 
 /// Search trees that hand out their leaves as one batch and take back a network's answers, on
 /// threads that the search owns.
@@ -64,17 +60,6 @@ unsafe impl Growing for outflank_tree_results {
     const NAME: &str = "outflank_tree_results";
 }
 
-fn read_options(json: &str) -> Result<TreeOptions> {
-    if json.len() > MAX_OPTIONS_BYTES {
-        fail!(
-            OUTFLANK_LIMIT,
-            "options is {} bytes long; the limit is {MAX_OPTIONS_BYTES}",
-            json.len()
-        );
-    }
-    Ok(serde_json::from_str(json).map_err(Error::from)?)
-}
-
 /// Makes room for num_trees searches at a time. options is a JSON object of at most 4096 bytes,
 /// such as {"algorithm": "puct", "simulations": 200, "seed": 7}, and may be NULL or empty.
 /// outflank_tree_search_options() lists every option.
@@ -89,8 +74,9 @@ pub unsafe extern "C" fn outflank_tree_search_new(
     search: *mut *mut outflank_tree_search,
 ) -> outflank_status {
     guard(|| unsafe {
-        let options =
-            read_options(optional_text("options", options, options_len)?.unwrap_or("{}"))?;
+        let options = TreeOptions::from_json(
+            optional_text("options", options, options_len)?.unwrap_or("{}"),
+        )?;
         let rules = *shared(rules)?;
         let make = || TreeSearch::new(rules, num_trees, options);
         out(search)?.create(with_threads(make, TreeSearch::start_threads)?)

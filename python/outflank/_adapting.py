@@ -9,7 +9,7 @@ from gymnasium import spaces
 from numpy.typing import DTypeLike, NDArray
 
 from outflank._errors import IllegalActionError, OutflankError
-from outflank._native import Rules, State, VectorEnv
+from outflank._native import Rules, State, VectorEnv, forfeit
 from outflank._values import Outcome
 
 Start: TypeAlias = str | State | Iterable[str | State] | None
@@ -55,8 +55,8 @@ def render_mode(mode: str | None) -> str | None:
 def render(state: State, mode: str | None) -> Frame:
     """One frame. For a human, the board is printed."""
     if mode == "human":
-        print(state.text(colour=sys.stdout.isatty()))
-    return state.text() if mode == "ansi" else state.rgb() if mode == "rgb_array" else None
+        print(state.to_text(colour=sys.stdout.isatty()))
+    return state.to_text() if mode == "ansi" else state.to_rgb() if mode == "rgb_array" else None
 
 
 class Starts:
@@ -84,6 +84,5 @@ def play(state: State, action: Any, forfeits: bool) -> Outcome | None:
     except IllegalActionError:
         if not forfeits:
             raise
-        rewards = (1.0, -1.0) if state.player else (-1.0, 1.0)
-        return Outcome(1 - state.player, "forfeit", truncated=False, rewards=rewards)
+        return forfeit(state.player)
     return state.outcome

@@ -92,7 +92,7 @@ class VecEnv(vec_env.VecEnv):
         return [False for _ in self._get_indices(indices)]
 
     def get_images(self) -> list[NDArray[np.uint8]]:
-        return [self.game_state(index).rgb() for index in range(self.num_envs)]
+        return [self.game_state(index).to_rgb() for index in range(self.num_envs)]
 
     def close(self) -> None:
         """The threads end when the environment is freed; there is nothing else to release."""

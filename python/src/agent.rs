@@ -6,6 +6,7 @@ use std::time::Duration;
 use outflank::search::{self, Choice, Limits, Stopper};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+use pyo3::types::PyType;
 
 use crate::arguments::{self, whole};
 use crate::errors::{OrRaise, wrong_type};
@@ -16,8 +17,7 @@ use crate::values::{self, Object};
 /// A computer player of either game: `Agent("alphabeta:level=3", seed=0)`.
 ///
 /// The spec is "random", "greedy", "mcts" or "alphabeta", with options after a colon. Calling the
-/// agent with a State gives an action id. A copy goes on as the original would; a pickle starts
-/// again from the seed.
+/// agent with a State gives an action id. A copy or a pickle goes on as the original would.
 #[pyclass(module = "outflank", frozen)]
 pub struct Agent {
     /// The spec that it was made from.
@@ -34,7 +34,11 @@ pub struct Agent {
 pub fn spec(what: &str, agent: &Bound<'_, PyAny>) -> PyResult<String> {
     match agent.cast::<Agent>() {
         Ok(agent) => Ok(agent.get().spec.clone()),
-        Err(_) => agent.extract().map_err(|_| wrong_type(what, "an Agent or its spec", agent)),
+        Err(_) => {
+            let spec =
+                agent.extract().map_err(|_| wrong_type(what, "an Agent or its spec", agent))?;
+            Ok(search::Agent::new(spec, 0).or_raise()?.spec().into())
+        }
     }
 }
 
@@ -105,8 +109,14 @@ impl Agent {
         self.__copy__()
     }
 
-    fn __getnewargs__(&self) -> (&str, u64) {
-        (&self.spec, self.seed)
+    /// Pickles name this method, so it keeps its name and its arguments.
+    #[classmethod]
+    fn _restore(_class: &Bound<'_, PyType>, json: &str, seed: u64) -> PyResult<Self> {
+        Ok(Self::wrap(search::Agent::from_json(json).or_raise()?, seed))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, (String, u64))> {
+        Ok((py.get_type::<Self>().getattr("_restore")?, (self.lock()?.to_json(), self.seed)))
     }
 
     fn __repr__(&self) -> String {

@@ -64,13 +64,15 @@ pub fn run_arena<'py>(
         })
     };
     // One table past the limit is enough to be refused.
-    let tables = (0..threads.min(outflank::batch::MAX_THREADS + 1)).zip(0..options.pairs);
+    let tables = (0..threads.min(outflank::limits::MAX_THREADS + 1)).zip(0..options.pairs);
     let mut tables: Vec<Table> =
         tables.map(|_| Ok([seat(0)?, seat(1)?])).collect::<PyResult<_>>()?;
 
     let (mut records, names) = (Vec::new(), names.each_ref().map(String::as_str));
     let report = interruptible(py, |stop| {
-        let each = &mut |game: arena::Game| records.push(Record(game.record(names, options.seed)));
+        let each = &mut |game: arena::Game| {
+            records.push(Record(outflank::record::Record::from_match(&game, names, options.seed)))
+        };
         arena::play(&start, &options, &mut tables, each, stop)
     })?;
     if let Some(error) = failure.get() {

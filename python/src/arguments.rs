@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use outflank::{ActionRef, ErrorKind, Player, Square};
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyBool, PyString, PyTuple};
 
 use crate::errors::{OrRaise, exception, invalid, wrong_type};
@@ -18,7 +19,7 @@ pub fn action<'a>(action: &'a Bound<'_, PyAny>) -> PyResult<ActionRef<'a>> {
     match action.extract() {
         Ok(id) if !action.is_instance_of::<PyBool>() => Ok(ActionRef::Id(id)),
         Err(error) if error.is_instance_of::<PyOverflowError>(action.py()) => {
-            let message = format!("{action} is not an action id");
+            let message = format!("{} is not an action id", digits(action));
             Err(exception(ErrorKind::InvalidAction, message, None, None))
         }
         _ => unusual_action(action),
@@ -32,7 +33,7 @@ fn unusual_action<'a>(action: &'a Bound<'_, PyAny>) -> PyResult<ActionRef<'a>> {
     }
     let pair = action.cast::<PyTuple>().ok().and_then(|pair| pair.extract().ok());
     let expected = || wrong_type("an action", "an id, text or a pair of squares", action);
-    let (from, to): (String, String) = pair.ok_or_else(expected)?;
+    let (from, to): (PyBackedStr, PyBackedStr) = pair.ok_or_else(expected)?;
     Ok(ActionRef::Squares(square(&from)?, square(&to)?))
 }
 
@@ -51,9 +52,14 @@ pub fn player(player: &Bound<'_, PyAny>) -> PyResult<Player> {
         .ok_or_else(|| invalid(format!("a player is 0, 1, 'white' or 'black', not {player:?}")))
 }
 
+/// An integer for a message. Python's may have any length.
+fn digits(number: &Bound<'_, PyAny>) -> String {
+    number.extract().map_or("a number of over 38 digits".into(), |number: i128| number.to_string())
+}
+
 /// A whole number that is not negative.
 pub fn whole<T: TryFrom<u64>>(what: &str, number: &Bound<'_, PyAny>) -> PyResult<T> {
-    let out_of_range = || invalid(format!("{what} is negative or too large: {number}"));
+    let out_of_range = || invalid(format!("{what} is negative or too large: {}", digits(number)));
     match number.extract::<u64>() {
         Ok(number) => number.try_into().map_err(|_| out_of_range()),
         Err(error) if error.is_instance_of::<PyOverflowError>(number.py()) => Err(out_of_range()),
@@ -66,13 +72,4 @@ pub fn seed(seed: Option<&Bound<'_, PyAny>>) -> PyResult<u64> {
     // A forked child inherits the keys of `RandomState`, so its process id goes in too.
     let fresh = || RandomState::new().hash_one((std::process::id(), std::time::Instant::now()));
     seed.map_or_else(|| Ok(fresh()), |seed| whole("the seed", seed))
-}
-
-/// The value that goes with a word.
-pub fn choice<T: Clone>(what: &str, given: &str, choices: &[(&str, T)]) -> PyResult<T> {
-    let found = choices.iter().find(|(name, _)| given.trim().eq_ignore_ascii_case(name));
-    found.map(|(_, value)| value.clone()).ok_or_else(|| {
-        let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
-        invalid(format!("{what} must be one of {}, not {given:?}", names.join(", ")))
-    })
 }

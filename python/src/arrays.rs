@@ -8,7 +8,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
-use crate::errors::{exception, invalid};
+use crate::errors::{OrRaise, exception, invalid};
 
 pub type Array<'py> = Bound<'py, PyUntypedArray>;
 
@@ -72,7 +72,7 @@ pub fn floats<'py>(
 
 /// A flag for each game.
 pub fn flags(what: &str, values: &Bound<'_, PyAny>, games: usize) -> PyResult<Vec<u8>> {
-    Ok(read::<u8>(what, values, (b"b", "booleans"), &[&[games]])?.to_vec()?)
+    copy(read::<u8>(what, values, (b"b", "booleans"), &[&[games]])?.as_slice()?.iter().copied())
 }
 
 /// An action id for each game. It is a copy, which no other thread can change once it is checked.
@@ -95,7 +95,14 @@ where
         let message = format!("game {game}: {} is not an action id", ids[game]);
         return Err(exception(ErrorKind::InvalidAction, message, None, Some(game)));
     }
-    Ok(ids.iter().map(|&id| id.try_into().unwrap_or(-1)).collect())
+    copy(ids.iter().map(|&id| id.try_into().unwrap_or(-1)))
+}
+
+fn copy<T>(items: impl ExactSizeIterator<Item = T>) -> PyResult<Vec<T>> {
+    let mut copy = Vec::new();
+    copy.try_reserve_exact(items.len()).map_err(outflank::Error::from).or_raise()?;
+    copy.extend(items);
+    Ok(copy)
 }
 
 /// Borrows an array of `T` for writing. Booleans are written as bytes.

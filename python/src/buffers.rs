@@ -32,15 +32,20 @@ pub fn empty<'py>(shape: &[usize], kind: &Bound<'py, PyArrayDescr>) -> PyResult<
     Ok(NDARRAY.import(py, "numpy", "ndarray")?.call1(layout)?.cast_into()?)
 }
 
+/// A new aligned array, to be written.
+pub fn fresh<'py, T: Element>(py: Python<'py>, shape: &[usize]) -> PyResult<Loan<'py, T>> {
+    Loan::new("a new array", empty(shape, &dtype::<T>(py))?)
+}
+
 /// A new aligned array, written by `fill`.
 pub fn filled<'py, T: Element>(
     py: Python<'py>,
     shape: &[usize],
     fill: impl FnOnce(&mut [T]) -> PyResult<()>,
 ) -> PyResult<Array<'py>> {
-    let array = empty(shape, &dtype::<T>(py))?;
-    fill(arrays::writable("a new array", &array)?.as_slice_mut()?)?;
-    Ok(array)
+    let mut loan = fresh(py, shape)?;
+    fill(loan.values())?;
+    Ok(loan.array)
 }
 
 fn references(object: &Bound<'_, PyAny>) -> PyResult<usize> {
@@ -85,23 +90,39 @@ impl Buffers {
         Self { name, shape: shape.to_vec(), kind: kind.unbind(), kept: Vec::new() }
     }
 
+    /// The source of an output that can be switched off.
+    pub fn when(
+        on: bool,
+        name: &'static str,
+        shape: &[usize],
+        kind: Bound<'_, PyArrayDescr>,
+    ) -> Option<Self> {
+        on.then(|| Self::new(name, shape, kind))
+    }
+
     pub fn name(&self) -> &'static str {
         self.name
     }
 
     /// The caller's array or tensor `out`, or else an array that nobody holds.
-    ///
-    /// `T` is the type of the elements, or `u8` for booleans.
+    pub fn array<'py>(
+        &mut self,
+        py: Python<'py>,
+        out: Option<Bound<'py, PyAny>>,
+    ) -> PyResult<Array<'py>> {
+        match out {
+            Some(out) => self.check(&out),
+            None => Ok(self.unused(py)?.call_method0(intern!(py, "view"))?.cast_into()?),
+        }
+    }
+
+    /// [`Buffers::array`], to be written. `T` is the type of the elements, or `u8` for booleans.
     pub fn lend<'py, T: Element>(
         &mut self,
         py: Python<'py>,
         out: Option<Bound<'py, PyAny>>,
     ) -> PyResult<Loan<'py, T>> {
-        let array = match out {
-            Some(out) => self.check(&out)?,
-            None => self.unused(py)?.call_method0(intern!(py, "view"))?.cast_into()?,
-        };
-        Loan::new(self.name, array)
+        Loan::new(self.name, self.array(py, out)?)
     }
 
     fn check<'py>(&self, out: &Bound<'py, PyAny>) -> PyResult<Array<'py>> {

@@ -13,6 +13,7 @@ mod check;
 mod command;
 mod errors;
 mod interrupt;
+mod observations;
 mod outputs;
 mod records;
 mod rules;
@@ -44,5 +45,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<tree_search::TreeSearch>()?;
     module.add_function(wrap_pyfunction!(check::run_checks, module)?)?;
     module.add_function(wrap_pyfunction!(arena::run_arena, module)?)?;
+    module.add_function(wrap_pyfunction!(values::forfeit, module)?)?;
     Ok(())
 }

@@ -1,111 +1,16 @@
 //! The arrays of a step.
 
-use numpy::prelude::*;
-use numpy::{PyArray1, PyArrayDescr, dtype};
+use numpy::{PyArray1, dtype};
+use outflank::Observations;
 use outflank::batch::{Batch, Options, Outputs};
-use outflank::{Layout, Observations, Rules};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyMapping, PyTuple};
 
-use crate::arrays::Array;
-use crate::buffers::{self, Buffers, Loan};
+use crate::buffers::{Buffers, Loan};
 use crate::errors::{OrRaise, invalid, wrong_type};
 use crate::interrupt::watched;
-
-/// The type and the order of axes of observations.
-#[derive(Clone, Copy, Default)]
-pub struct Format {
-    pub floats: bool,
-    pub channels_last: bool,
-}
-
-/// An array of observations that is being written.
-pub enum ObservationLoan<'py> {
-    Bytes(Loan<'py, u8>, Layout),
-    Floats(Loan<'py, f32>, Layout),
-}
-
-impl<'py> ObservationLoan<'py> {
-    pub fn new(format: Format, name: &str, array: Array<'py>) -> PyResult<Self> {
-        Ok(match format.floats {
-            true => Self::Floats(Loan::new(name, array)?, format.layout()),
-            false => Self::Bytes(Loan::new(name, array)?, format.layout()),
-        })
-    }
-
-    pub fn values(&mut self) -> Observations<'_> {
-        match self {
-            Self::Bytes(loan, layout) => Observations::U8(loan.values(), *layout),
-            Self::Floats(loan, layout) => Observations::F32(loan.values(), *layout),
-        }
-    }
-
-    pub fn into_array(self) -> Array<'py> {
-        match self {
-            Self::Bytes(loan, _) => loan.array,
-            Self::Floats(loan, _) => loan.array,
-        }
-    }
-}
-
-impl Format {
-    /// From the keywords `dtype` and `channels_last`.
-    pub fn new(kind: Option<&Bound<'_, PyAny>>, channels_last: bool) -> PyResult<Self> {
-        let Some(kind) = kind else { return Ok(Self { floats: false, channels_last }) };
-        let (py, kind) = (kind.py(), PyArrayDescr::new(kind.py(), kind)?);
-        let formats = [false, true].map(|floats| Self { floats, channels_last });
-        let found = formats.into_iter().find(|format| format.dtype(py).is_equiv_to(&kind));
-        found.ok_or_else(|| invalid(format!("dtype must be uint8 or float32, not {kind}")))
-    }
-
-    pub fn dtype(self, py: Python<'_>) -> Bound<'_, PyArrayDescr> {
-        if self.floats { dtype::<f32>(py) } else { dtype::<u8>(py) }
-    }
-
-    fn layout(self) -> Layout {
-        if self.channels_last { Layout::ChannelsLast } else { Layout::ChannelsFirst }
-    }
-
-    /// The shape of one observation.
-    pub fn shape(self, rules: &Rules) -> [usize; 3] {
-        let [planes, ranks, files] = rules.observation_shape();
-        if self.channels_last { [ranks, files, planes] } else { [planes, ranks, files] }
-    }
-
-    /// The shape of `rows` observations.
-    pub fn stacked(self, rules: &Rules, rows: usize) -> [usize; 4] {
-        let [first, second, third] = self.shape(rules);
-        [rows, first, second, third]
-    }
-
-    /// [`Buffers::lend`] for observations of this format.
-    pub fn lend<'py>(
-        self,
-        py: Python<'py>,
-        buffers: &mut Buffers,
-        out: Option<Bound<'py, PyAny>>,
-    ) -> PyResult<ObservationLoan<'py>> {
-        Ok(match self.floats {
-            true => ObservationLoan::Floats(buffers.lend(py, out)?, self.layout()),
-            false => ObservationLoan::Bytes(buffers.lend(py, out)?, self.layout()),
-        })
-    }
-
-    /// A new array of observations, written by `fill`.
-    pub fn filled<'py>(
-        self,
-        py: Python<'py>,
-        shape: &[usize],
-        fill: impl FnOnce(Observations<'_>) -> outflank::Result<()>,
-    ) -> PyResult<Array<'py>> {
-        let layout = self.layout();
-        match self.floats {
-            true => buffers::filled(py, shape, |to| fill(Observations::F32(to, layout)).or_raise()),
-            false => buffers::filled(py, shape, |to| fill(Observations::U8(to, layout)).or_raise()),
-        }
-    }
-}
+use crate::observations::{Format, ObservationLoan};
 
 /// Which of the large outputs a caller reads, and in what form.
 #[derive(Clone, Copy)]
@@ -137,8 +42,7 @@ impl Steps {
     pub fn new(py: Python<'_>, batch: &Batch, wanted: Wanted) -> PyResult<Self> {
         let (rules, n) = (batch.rules(), batch.num_games());
         let Wanted { observation, action_mask, legal_actions: lists, format } = wanted;
-        let source =
-            |on: bool, name, shape: &[usize], kind| on.then(|| Buffers::new(name, shape, kind));
+        let source = Buffers::when;
         let sources = [
             source(observation, "observation", &format.stacked(rules, n), format.dtype(py)),
             source(action_mask, "action_mask", &[n, rules.num_actions()], dtype::<i8>(py)),
@@ -166,7 +70,8 @@ impl Steps {
         let mut next = || sources.next().and_then(|(source, out)| Some((source.as_mut()?, out)));
         let (format, mut outputs) = (self.wanted.format, Outputs::default());
 
-        let mut observation = next().map(|(from, out)| format.lend(py, from, out)).transpose()?;
+        let planes = next().map(|(from, out)| from.array(py, out)).transpose()?;
+        let mut observation = planes.map(|array| format.lend(array)).transpose()?;
         outputs.observation = observation.as_mut().map(ObservationLoan::values);
         macro_rules! write_all {
             ($($field:ident),*) => {{
@@ -235,7 +140,7 @@ fn advance(
     if !opponent_searches(batch.options()) {
         return py.detach(|| work(batch)).or_raise();
     }
-    let before = batch.clone();
+    let before = py.detach(|| batch.try_clone()).or_raise()?;
     watched(py, &batch.stopper(), || work(batch)).inspect_err(|_| *batch = before)?.or_raise()
 }
 

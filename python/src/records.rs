@@ -9,7 +9,7 @@ use pyo3::exceptions::{PyFileExistsError, PyOSError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyType};
 
-use crate::errors::{OrRaise, invalid, wrong_type};
+use crate::errors::{OrRaise, wrong_type};
 use crate::rules::Rules;
 use crate::state::State;
 use crate::values::{self, Object};
@@ -28,8 +28,7 @@ impl Record {
         if let Some(tags) = tags {
             let strict = [("allow_nan", false)].into_py_dict(tags.py())?;
             let json = tags.py().import("json")?.call_method("dumps", (tags,), Some(&strict))?;
-            let refusal = |error| invalid(format!("the tags cannot be stored: {error}"));
-            record.tags = serde_json::from_str(json.extract()?).map_err(refusal)?;
+            record.set_tags(json.extract()?).or_raise()?;
         }
         Ok(Self(record))
     }

@@ -4,6 +4,7 @@ use numpy::PyArray1;
 use outflank::RuleValue;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyString, PyTuple};
 
 use crate::errors::{OrRaise, wrong_type};
@@ -29,7 +30,9 @@ pub fn resolve(
         };
     }
     let name = game.cast::<PyString>().map_err(|_| wrong_type("game", "a name or Rules", game))?;
-    let settings = house_rules.into_iter().flatten().map(|(name, value)| (name.to_string(), value));
+    let named = |(name, value): (Bound<'_, PyAny>, _)| Ok((name.extract()?, value));
+    let settings: Vec<(PyBackedStr, _)> =
+        house_rules.into_iter().flatten().map(named).collect::<PyResult<_>>()?;
     outflank::Rules::new(name.to_str()?.parse().or_raise()?, settings).or_raise()
 }
 

@@ -2,15 +2,14 @@
 
 use numpy::PyArray1;
 use numpy::prelude::*;
-use outflank::render;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyInt, PyList, PyType};
+use pyo3::types::{PyDict, PyInt, PyList, PyString, PyType};
 
 use crate::arrays::Array;
 use crate::errors::OrRaise;
 use crate::interrupt::interruptible;
-use crate::outputs::Format;
+use crate::observations::Format;
 use crate::rules::{self, Rules};
 use crate::values::{self, Object, texts};
 use crate::{arguments, buffers};
@@ -226,48 +225,44 @@ impl State {
 
     /// Plays uniformly random actions, to the end or for `max_actions`, and returns their number.
     ///
-    /// Without a turn limit, some games never end.
-    #[pyo3(signature = (seed=None, max_actions=10_000))]
+    /// Without a turn limit some games never end, and play stops when the history is full.
+    #[pyo3(signature = (seed=None, max_actions=None))]
     fn play_randomly(
         &mut self,
         py: Python<'_>,
         seed: Option<&Bound<'_, PyAny>>,
-        max_actions: u64,
+        max_actions: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<u64> {
-        // In stretches, so that Ctrl-C is heard; it leaves the state as it was.
-        const STRETCH: u64 = 10_000;
-        let (seed, mut state, mut played) = (arguments::seed(seed)?, self.0.clone(), 0);
-        interruptible(py, |stop| {
-            while played < max_actions && state.outcome().is_none() && !stop() {
-                let seed = seed.wrapping_add(played << 32);
-                played += state.play_randomly(seed, STRETCH.min(max_actions - played)).actions;
-            }
-        })?;
+        let most =
+            max_actions.map_or(Ok(u64::MAX), |most| arguments::whole("max_actions", most))?;
+        // On a copy, so that Ctrl-C leaves the state as it was.
+        let (seed, mut state) = (arguments::seed(seed)?, self.0.clone());
+        let played = interruptible(py, |stop| state.play_randomly_until(seed, most, stop))?;
         self.0 = state;
         Ok(played)
     }
 
     /// The board as text; `colour` adds the escape codes of a terminal.
     #[pyo3(signature = (*, colour=false))]
-    fn text(&self, colour: bool) -> String {
-        render::text(&self.0, colour)
+    fn to_text(&self, colour: bool) -> String {
+        self.0.to_text(colour)
     }
 
     /// The board as an SVG document, which is also what a notebook shows.
-    fn svg(&self) -> String {
-        render::svg(&self.0)
+    fn to_svg(&self) -> String {
+        self.0.to_svg()
     }
 
     /// The same picture as pixels: uint8, of shape (height, width, 3).
-    fn rgb<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        let render::Image { width, height, pixels, .. } = py.detach(|| render::rgb(&self.0));
+    fn to_rgb<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let outflank::Image { width, height, pixels, .. } = py.detach(|| self.0.to_rgb());
         Ok(PyArray1::from_vec(py, pixels).reshape([height, width, 3])?.into_any())
     }
 
     /// A self-contained web page that steps through the history and explains each action.
     #[pyo3(signature = (title=None))]
-    fn html(&self, py: Python<'_>, title: Option<&str>) -> String {
-        py.detach(|| render::html(&self.0, title.unwrap_or(self.game())))
+    fn to_html<'py>(&self, py: Python<'py>, title: Option<&str>) -> PyResult<Bound<'py, PyString>> {
+        values::long_text(py, &py.detach(|| self.0.to_html(title.unwrap_or_default())).or_raise()?)
     }
 
     /// The same game, history and all, mirrored left to right.
@@ -305,11 +300,11 @@ impl State {
     }
 
     fn _repr_svg_(&self) -> String {
-        self.svg()
+        self.to_svg()
     }
 
     fn __str__(&self) -> String {
-        self.text(false)
+        self.to_text(false)
     }
 
     fn __hash__(&self) -> u64 {

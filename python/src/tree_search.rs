@@ -1,6 +1,6 @@
 //! `outflank.TreeSearch`.
 
-use numpy::{Element, dtype};
+use numpy::Element;
 use outflank::batch::Outputs;
 use outflank::search::{self, Logits, TreeOptions, TreeResults};
 use pyo3::prelude::*;
@@ -9,9 +9,9 @@ use pyo3::types::{PyDict, PySlice, PyTuple};
 
 use crate::arguments;
 use crate::arrays::{self, Array};
-use crate::buffers::{Buffers, Loan};
+use crate::buffers::{Buffers, Loan, fresh};
 use crate::errors::{OrRaise, wrong_type};
-use crate::outputs::{Format, ObservationLoan};
+use crate::observations::Format;
 use crate::rules::{self, Rules};
 use crate::state::State;
 use crate::values::Object;
@@ -53,10 +53,6 @@ fn lend_rows<'py, T: Element>(
     rows: usize,
 ) -> PyResult<Loan<'py, T>> {
     Loan::new(from.name(), first_rows(py, from, rows)?.cast_into()?)
-}
-
-fn fresh<'py, T: Element>(py: Python<'py>, shape: &[usize]) -> PyResult<Loan<'py, T>> {
-    Loan::new("a new array", crate::buffers::empty(shape, &dtype::<T>(py))?)
 }
 
 /// An instance of a class of `outflank._search`, whose fields are these arrays or `None`.
@@ -117,8 +113,7 @@ impl TreeSearch {
         set!(; c_puct, dirichlet_alpha, dirichlet_fraction, temperature);
         let format = Format::new(dtype, channels_last)?;
         let search = py.detach(|| search::TreeSearch::new(rules, n, options)).or_raise()?;
-        let source =
-            |on: bool, name, shape: &[usize], kind| on.then(|| Buffers::new(name, shape, kind));
+        let source = Buffers::when;
         let (ids, lists) = (rules.num_actions(), rules.max_legal_actions());
         Ok(Self {
             search,
@@ -141,6 +136,12 @@ impl TreeSearch {
     #[getter]
     fn num_trees(&self) -> usize {
         self.search.num_trees()
+    }
+
+    /// The seed that was set last.
+    #[getter]
+    fn seed(&self) -> u64 {
+        self.search.options().seed
     }
 
     /// The bytes that the trees can take at most.
@@ -186,7 +187,7 @@ impl TreeSearch {
         static LEAVES: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         let (rows, mut outputs) = (self.search.pending(), Outputs::default());
         let array = first_rows(py, &mut self.observation, rows)?.cast_into()?;
-        let mut observation = ObservationLoan::new(self.format, "observation", array)?;
+        let mut observation = self.format.lend(array)?;
         outputs.observation = Some(observation.values());
         let mut player = lend_rows(py, &mut self.player, rows)?;
         outputs.player = Some(player.values());

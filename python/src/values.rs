@@ -1,11 +1,13 @@
 //! The core's small values as the dataclasses of `outflank._values`.
 
 use outflank::search::Choice;
-use outflank::{Action, Explanation, Outcome, OutcomeExplanation, Piece, Square};
+use outflank::{Action, Explanation, Outcome, OutcomeExplanation, Piece, Reason, Square};
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyString};
+
+use crate::arguments;
 
 pub type Object<'py> = Bound<'py, PyAny>;
 
@@ -13,6 +15,11 @@ fn make<'py>(py: Python<'py>, class: &str, fields: impl PyCallArgs<'py>) -> PyRe
     static MODULE: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
     let module = MODULE.get_or_try_init(py, || py.import("outflank._values").map(Bound::unbind))?;
     module.bind(py).getattr(class)?.call1(fields)
+}
+
+/// Text that may be too large for memory, which is then a `MemoryError`.
+pub fn long_text<'py>(py: Python<'py>, text: &str) -> PyResult<Bound<'py, PyString>> {
+    PyString::from_bytes(py, text.as_bytes())
 }
 
 /// Squares or actions as text.
@@ -40,6 +47,13 @@ pub fn pieces(py: Python<'_>, pieces: Vec<(Square, Piece)>) -> PyResult<Bound<'_
 pub fn outcome(py: Python<'_>, outcome: Outcome) -> PyResult<Object<'_>> {
     let (winner, [white, black]) = (outcome.winner.map(|winner| winner as u8), outcome.rewards());
     make(py, "Outcome", (winner, outcome.reason.name(), outcome.truncated(), (white, black)))
+}
+
+/// The outcome of a game that `loser` forfeits.
+#[pyfunction]
+pub fn forfeit<'py>(loser: &Object<'py>) -> PyResult<Object<'py>> {
+    let winner = Some(arguments::player(loser)?.opponent());
+    outcome(loser.py(), Outcome { winner, reason: Reason::Forfeit })
 }
 
 pub fn explanation(py: Python<'_>, verdict: Explanation) -> PyResult<Object<'_>> {

@@ -1,20 +1,20 @@
 //! `outflank.VectorEnv`.
 
-use numpy::PyArray1;
-use numpy::prelude::*;
-use outflank::batch::{Batch, OnIllegal, Options, Seat, Start};
+use outflank::batch::{Batch, Options, Start};
 use outflank::search::Stopper;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString, PyType};
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{PyDict, PyString, PyTuple, PyType};
 
 use crate::arrays::{self, Array};
 use crate::errors::{OrRaise, wrong_type};
 use crate::interrupt::watched;
-use crate::outputs::{Format, Steps, Wanted, opponent_searches};
+use crate::observations::Format;
+use crate::outputs::{Steps, Wanted, opponent_searches};
 use crate::rules::{self, Rules};
 use crate::state::State;
-use crate::values::Object;
+use crate::values::{self, Object};
 use crate::{agent, arguments, buffers};
 
 /// Many games under one set of rules, stepped in one call with the GIL released.
@@ -44,24 +44,26 @@ pub struct VectorEnv {
 type Switches = [bool; 5];
 
 fn read_start(start: &Bound<'_, PyAny>) -> PyResult<Start> {
-    let position = |item: &Bound<'_, PyAny>| match item.cast::<State>() {
-        Ok(state) => Ok(state.try_borrow()?.0.position()),
-        Err(_) => item.extract().map_err(|_| wrong_type("a start", "a position or a State", item)),
-    };
     // Every position has a slash between its ranks.
     if let Ok(word) = start.extract::<&str>()
         && !word.contains('/')
     {
-        let words = [("usual", Start::Usual), ("random_placement", Start::RandomPlacement)];
-        return arguments::choice("a start that is no position", word, &words);
+        return word.parse().or_raise();
     }
-    let positions = match start.try_iter() {
-        Ok(items) if !start.is_instance_of::<PyString>() => {
-            items.map(|item| position(&item?)).collect::<PyResult<_>>()?
-        }
-        _ => vec![position(start)?],
+    let items = match start.try_iter() {
+        Ok(items) if !start.is_instance_of::<PyString>() => items,
+        _ => PyTuple::new(start.py(), [start])?.try_iter()?,
     };
-    Ok(Start::Positions(positions))
+    let position = |item: PyResult<Bound<'_, PyAny>>| -> PyResult<PyBackedStr> {
+        let item = item?;
+        let text = if item.is_instance_of::<State>() { &item.getattr("position")? } else { &item };
+        text.extract().map_err(|_| wrong_type("a start", "a position or a State", &item))
+    };
+    let mut failure = None;
+    let read = Start::positions(
+        items.map_while(|item| position(item).map_err(|e| failure = Some(e)).ok()),
+    );
+    failure.map_or_else(|| read.or_raise(), Err)
 }
 
 impl VectorEnv {
@@ -108,19 +110,12 @@ impl VectorEnv {
     ) -> PyResult<Self> {
         let (py, rules) = (game.py(), rules::resolve(game, house_rules)?);
         let len = arguments::whole("num_envs", num_envs)?;
-        let penalties = [("raise", OnIllegal::Raise), ("forfeit", OnIllegal::Forfeit)];
-        let seats = [
-            ("both", Seat::Both),
-            ("white", Seat::White),
-            ("black", Seat::Black),
-            ("random", Seat::Random),
-        ];
         let mut options = Options::default();
         options.seed = arguments::seed(seed)?;
         options.threads = threads.map_or(Ok(0), |threads| arguments::whole("threads", threads))?;
         options.start = start.map_or(Ok(Start::Usual), read_start)?;
-        options.on_illegal = arguments::choice("on_illegal", on_illegal, &penalties)?;
-        options.seat = arguments::choice("seat", seat, &seats)?;
+        options.on_illegal = on_illegal.parse().or_raise()?;
+        options.seat = seat.parse().or_raise()?;
         options.opponent = opponent.map(|spec| agent::spec("opponent", spec)).transpose()?;
         let format = Format::new(dtype, channels_last)?;
         let (slow, stopper) = (opponent_searches(&options), Stopper::default());
@@ -192,7 +187,7 @@ impl VectorEnv {
         let actions = arrays::actions(actions, games)?;
         let active = active.map(|active| arrays::flags("active", active, games)).transpose()?;
         self.steps.make(py, &mut self.batch, out, |batch, outputs| match &active {
-            Some(active) => batch.step_some(&actions, active, outputs),
+            Some(active) => batch.step_active(&actions, active, outputs),
             None => batch.step(&actions, outputs),
         })
     }
@@ -229,12 +224,10 @@ impl VectorEnv {
         let [planes, ranks, files] = batch.rules().action_shape();
         let shapes: [&[usize]; 2] = [&[n, planes * ranks * files], &[n, planes, ranks, files]];
         let logits = arrays::floats("logits", logits, &shapes)?;
-        let (logits, mut log_probs) = (logits.as_slice()?, vec![0.0; n]);
-        let actions = buffers::filled(py, &[n], |actions| {
-            let draw = || batch.sample_logits(logits, temperature, actions, &mut log_probs);
-            py.detach(draw).or_raise()
-        })?;
-        Ok((actions, PyArray1::from_vec(py, log_probs).as_untyped().clone()))
+        let (mut actions, mut log_probs) = (buffers::fresh(py, &[n])?, buffers::fresh(py, &[n])?);
+        let (logits, ids, chances) = (logits.as_slice()?, actions.values(), log_probs.values());
+        py.detach(|| batch.sample_logits(logits, temperature, ids, chances)).or_raise()?;
+        Ok((actions.array, log_probs.array))
     }
 
     /// A copy of one game at its current position, without its history.
@@ -249,12 +242,12 @@ impl VectorEnv {
 
     /// An independent copy, which goes on exactly as this one would.
     fn copy(&self, py: Python<'_>) -> PyResult<Self> {
-        Self::wrap(py, py.detach(|| self.batch.clone()), self.steps.wanted)
+        Self::wrap(py, py.detach(|| self.batch.try_clone()).or_raise()?, self.steps.wanted)
     }
 
     /// The games and the random numbers to come, as versioned JSON: for checkpoints without pickle.
-    fn to_json(&self, py: Python<'_>) -> String {
-        py.detach(|| self.batch.to_json())
+    fn to_json<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        values::long_text(py, &py.detach(|| self.batch.to_json()).or_raise()?)
     }
 
     /// Resumes `to_json` exactly. The JSON does not say which arrays a Step has; the keywords do.
@@ -289,11 +282,11 @@ impl VectorEnv {
         Self::wrap(py, batch, Wanted { observation, action_mask, legal_actions, format })
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, (String, Switches))> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, (Object<'py>, Switches))> {
         let Wanted { observation, action_mask, legal_actions, format } = self.steps.wanted;
         let switches =
             [observation, action_mask, legal_actions, format.floats, format.channels_last];
-        Ok((py.get_type::<Self>().getattr("_restore")?, (self.to_json(py), switches)))
+        Ok((py.get_type::<Self>().getattr("_restore")?, (self.to_json(py)?.into_any(), switches)))
     }
 
     fn __copy__(&self, py: Python<'_>) -> PyResult<Self> {

@@ -22,9 +22,9 @@ def test_an_agent_takes_the_leader(spec):
 def test_choices_follow_the_seed(game):
     state, agent = played(game, 20), Agent("random", seed=1)
     first = [agent(state) for _ in range(20)]
-    twin, restarted = copy.deepcopy(agent), pickle.loads(pickle.dumps(agent))
-    assert [restarted(state) for _ in range(20)] == first
-    assert [twin(state) for _ in range(20)] == [agent(state) for _ in range(20)] != first
+    twins = [agent, copy.deepcopy(agent), pickle.loads(pickle.dumps(agent)), Agent("random", seed=1)]
+    own, copied, unpickled, restarted = ([twin(state) for _ in range(20)] for twin in twins)
+    assert own == copied == unpickled != first == restarted
 
 
 def test_limits_replace_those_of_the_spec(game):

@@ -149,4 +149,4 @@ def test_vector_rewards_are_the_agents(opponent, mode):
 def test_vector_rendering():
     env = gymnasium.make_vec(name("bayonet"), 2, render_mode="ansi")
     env.reset(seed=[1, 2])
-    assert env.render() == (env.game_state(0).text(), env.game_state(1).text())
+    assert env.render() == (env.game_state(0).to_text(), env.game_state(1).to_text())

@@ -47,7 +47,7 @@ def test_a_win_is_a_success():
     env.reset()
     _, rewards, dones, infos = env.step(np.array([env.game_state(0).action_id(action)]))
     assert (rewards[0], dones[0], infos[0]["is_success"]) == (1, True, True)
-    assert np.array_equal(env.render(), env.game_state(0).rgb())
+    assert np.array_equal(env.render(), env.game_state(0).to_rgb())
 
 
 def test_the_seed_counts():

@@ -149,9 +149,9 @@ def test_stored_states_have_a_version(game):
 def test_pictures(game):
     state = played(game, 20)
     assert ElementTree.fromstring(state._repr_svg_()).tag.endswith("svg")
-    assert str(state) == state.text() != str(State(game))
-    assert "\x1b[" in state.text(colour=True)
-    assert "<b>" not in state.html("<b>")
-    assert "&lt;b&gt;" in state.html("<b>")
-    height, width, colours = state.rgb().shape
+    assert str(state) == state.to_text() != str(State(game))
+    assert "\x1b[" in state.to_text(colour=True)
+    assert "<b>" not in state.to_html("<b>")
+    assert "&lt;b&gt;" in state.to_html("<b>")
+    height, width, colours = state.to_rgb().shape
     assert (height < width, colours) == (game == "manevar", 3)

@@ -20,6 +20,7 @@
 mod options;
 mod outputs;
 mod pool;
+mod queries;
 mod referee;
 mod sampling;
 mod shard;
@@ -34,24 +35,19 @@ use crate::error::ErrorKind;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::games::{Family, PerGame, map_game, on_game};
-use crate::outcome::Outcome;
-use crate::piece::Player;
-use crate::rng;
+use crate::limits::MAX_GAMES;
+#[cfg(doc)]
+use crate::limits::{MAX_STARTS, MAX_THREADS};
 use crate::rules::Rules;
 use crate::search::Stopper;
-use crate::state::{History, State};
-use crate::tensor::Observations;
+use crate::{memory, rng};
 pub use options::{OnIllegal, Options, Seat, Start};
 pub use outputs::Outputs;
 pub(crate) use pool::Pool;
+pub use queries::Ending;
 use referee::Referee;
 pub(crate) use sampling::check_logits;
 use shard::{Orders, SHARD, Shard};
-
-/// The most games in a batch.
-pub const MAX_GAMES: usize = 1 << 24;
-/// The most threads that a batch can own.
-pub const MAX_THREADS: usize = 1024;
 
 /// Games under one set of rules that are stepped together, on threads that the batch owns.
 ///
@@ -66,19 +62,6 @@ pub struct Batch {
     tick: u64,
     pub(crate) games: PerGame<AllGames>,
     pool: Pool,
-}
-
-/// A game that the last step ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Ending {
-    /// The game's index in the batch.
-    pub index: usize,
-    /// Its result.
-    pub outcome: Outcome,
-    /// The side from which [`Batch::final_observations`] shows it: the side to act in the last
-    /// position, or the caller's if the caller plays one colour only.
-    pub viewer: Player,
 }
 
 pub(crate) struct AllGames;
@@ -106,24 +89,31 @@ impl Batch {
     ///
     /// # Errors
     ///
-    /// [`ErrorKind::Limit`] past [`MAX_GAMES`] or [`MAX_THREADS`]; [`ErrorKind::OutOfResources`]
-    /// if memory runs out; the refusal of a start position, or of one whose game is over.
+    /// [`ErrorKind::Limit`] past [`MAX_GAMES`], [`MAX_STARTS`] or [`MAX_THREADS`];
+    /// [`ErrorKind::OutOfResources`] if memory cannot hold it; the refusal of a start position, or
+    /// of one whose game is over.
     pub fn new(rules: impl Into<Rules>, len: usize, options: Options) -> Result<Self> {
         Self::with_stopper(rules, len, options, Stopper::default())
     }
 
-    /// [`Batch::new`] with its [`Batch::stopper`] given, which can so hurry the first replies too.
-    ///
-    /// # Errors
-    ///
-    /// As [`Batch::new`].
+    /// For the Python package: [`Batch::new`] with its [`Batch::stopper`] given, so that Ctrl-C can
+    /// hurry the opponent's first replies too.
+    #[doc(hidden)]
     pub fn with_stopper(
         rules: impl Into<Rules>,
         len: usize,
         options: Options,
         stopper: Stopper,
     ) -> Result<Self> {
-        let rules = rules.into();
+        let mut batch = Self::undealt(rules.into(), len, options, stopper)?;
+        batch.advance(Orders::Restart, Outputs::default());
+        // So the first `reset` deals these same games, with or without the seed.
+        batch.tick = 0;
+        Ok(batch)
+    }
+
+    /// A batch whose games have yet to be given their positions.
+    fn undealt(rules: Rules, len: usize, options: Options, stopper: Stopper) -> Result<Self> {
         if len == 0 {
             return Err(Error::argument("a batch needs at least one game"));
         }
@@ -133,11 +123,21 @@ impl Batch {
             let referee = Referee::new(game, &options, len, stopper)?;
             Games { shards: Shard::all(&referee, &rules, len)?, referee }
         });
-        let mut batch = Self { rules, options, len, tick: 0, games, pool };
-        batch.advance(Orders::Restart, Outputs::default());
-        // So the first `reset` deals these same games, with or without the seed.
-        batch.tick = 0;
-        Ok(batch)
+        Ok(Self { rules, options, len, tick: 0, games, pool })
+    }
+
+    /// A copy with threads and a stopper of its own, which goes on exactly as this one would.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::OutOfResources`] if memory cannot hold it.
+    pub fn try_clone(&self) -> Result<Self> {
+        let shards: usize =
+            on_game!(&self.games, |games| games.shards.iter().map(Shard::bytes).sum());
+        memory::ensure(shards.saturating_add(2 * self.options.start.bytes()))?;
+        let mut games: PerGame<AllGames> = map_game!(&self.games, |games| games.clone());
+        on_game!(&mut games, |games| games.referee.stopper = Stopper::default());
+        Ok(Self { options: self.options.clone(), games, pool: self.pool.clone(), ..*self })
     }
 
     /// The game and its house rules.
@@ -166,7 +166,9 @@ impl Batch {
         self.pool.threads()
     }
 
-    /// Starts the threads now, from the calling thread, and not in the first call that needs them.
+    /// For the C ABI: starts the threads now, from the calling thread, and not in the first call
+    /// that needs them.
+    #[doc(hidden)]
     pub fn start_threads(&mut self) {
         self.pool.start(self.len.div_ceil(SHARD));
     }
@@ -175,9 +177,10 @@ impl Batch {
     ///
     /// # Errors
     ///
-    /// [`ErrorKind::InvalidArgument`] for an output of the wrong length.
+    /// [`ErrorKind::InvalidArgument`] for an output of the wrong length, and
+    /// [`ErrorKind::OutOfResources`] if memory has no room for the games to grow.
     pub fn reset(&mut self, seed: Option<u64>, outputs: Outputs<'_>) -> Result<()> {
-        outputs.check(&self.rules, self.len)?;
+        self.prepare(&outputs)?;
         if let Some(seed) = seed {
             (self.options.seed, self.tick) = (seed, 0);
         }
@@ -189,9 +192,10 @@ impl Batch {
     ///
     /// # Errors
     ///
-    /// [`ErrorKind::InvalidArgument`] for a slice of the wrong length. Unless illegal actions
-    /// forfeit, the refusal of the first one, with its game in [`Error::index`]. No game and no
-    /// output has then been touched.
+    /// [`ErrorKind::InvalidArgument`] for a slice of the wrong length, and
+    /// [`ErrorKind::OutOfResources`] as for [`Batch::reset`]. Unless illegal actions forfeit, the
+    /// refusal of the first one, with its game in [`Error::index`]. No game and no output has then
+    /// been touched.
     pub fn step(&mut self, actions: &[i32], outputs: Outputs<'_>) -> Result<()> {
         self.play(actions, None, outputs)
     }
@@ -202,7 +206,7 @@ impl Batch {
     /// # Errors
     ///
     /// As [`Batch::step`].
-    pub fn step_some(
+    pub fn step_active(
         &mut self,
         actions: &[i32],
         active: &[u8],
@@ -218,14 +222,14 @@ impl Batch {
     ///
     /// [`ErrorKind::InvalidArgument`] for an output of the wrong length.
     pub fn observe(&mut self, outputs: Outputs<'_>) -> Result<()> {
-        outputs.check(&self.rules, self.len)?;
+        outputs.check_rows(&self.rules, self.len)?;
         self.advance(Orders::Stay, outputs);
         Ok(())
     }
 
     fn play(&mut self, actions: &[i32], active: Option<&[u8]>, outputs: Outputs<'_>) -> Result<()> {
         Error::check_len("actions", actions.len(), self.len)?;
-        outputs.check(&self.rules, self.len)?;
+        self.prepare(&outputs)?;
         let forfeits = self.options.on_illegal == OnIllegal::Forfeit;
         if !forfeits && let Some(index) = self.first_illegal(actions, active) {
             let refusal = self.state(index)?.action_id(ActionRef::Id(actions[index].into()));
@@ -233,6 +237,12 @@ impl Batch {
         }
         self.advance(Orders::Play { actions, active, forfeits }, outputs);
         Ok(())
+    }
+
+    /// Refuses a reset or a step that could not be finished.
+    fn prepare(&self, outputs: &Outputs<'_>) -> Result<()> {
+        outputs.check_rows(&self.rules, self.len)?;
+        memory::ensure(self.len.saturating_mul(on_game!(&self.games, |games| games.growth())))
     }
 
     fn first_illegal(&mut self, actions: &[i32], active: Option<&[u8]>) -> Option<usize> {
@@ -257,92 +267,20 @@ impl Batch {
         let (key, tick) =
             self.key(if matches!(orders, Orders::Restart) { Draw::Reset } else { Draw::Step });
         self.tick = if matches!(orders, Orders::Stay) { self.tick } else { tick };
-        let rules = &self.rules;
+        let (rules, (writing, streamed)) = (&self.rules, outputs.plan());
 
         on_game!(&mut self.games, |Games { referee, shards }| {
-            let cost = self.len.saturating_mul(referee.step_cost()).saturating_add(outputs.plan());
-            let tasks = shards.iter_mut().map(|shard| (outputs.take(rules, shard.len()), shard));
+            let cost = self.len.saturating_mul(referee.step_cost()).saturating_add(writing);
+            let tasks =
+                shards.iter_mut().map(|shard| (outputs.take_rows(rules, shard.len()), shard));
             self.pool.run(cost, tasks, |(outputs, shard)| {
                 shard.advance(referee, orders, key);
                 let endings =
                     shard.finished.iter().map(|(end, _)| (end.index - shard.first, end.outcome));
-                outputs.write(
-                    &referee.game,
-                    rules,
-                    shard.positions.iter().zip(shard.lists()),
-                    endings,
-                );
+                let games = shard.positions.iter().zip(shard.lists());
+                outputs.write(&referee.game, rules, streamed, games, endings);
             });
         });
-    }
-
-    fn check_index(&self, index: usize) -> Result<()> {
-        if index < self.len {
-            return Ok(());
-        }
-        Err(Error::argument(format!("there is no game {index} in a batch of {}", self.len)))
-    }
-
-    /// The ids of one game's legal actions, ascending.
-    ///
-    /// # Errors
-    ///
-    /// [`ErrorKind::InvalidArgument`] if there is no such game.
-    pub fn legal_actions(&self, index: usize) -> Result<&[u16]> {
-        self.check_index(index)?;
-        Ok(on_game!(&self.games, |games| games.shards[index / SHARD].legal(index % SHARD)))
-    }
-
-    /// A copy of one game, at its current position. A batch keeps no histories.
-    ///
-    /// # Errors
-    ///
-    /// [`ErrorKind::InvalidArgument`] if there is no such game.
-    pub fn state(&self, index: usize) -> Result<State> {
-        self.check_index(index)?;
-        let history = map_game!(&self.games, |games| History::new(
-            games.position(index),
-            games.referee.game.clone()
-        ));
-        Ok(State::from_history(self.rules, history))
-    }
-
-    /// The games that the last step ended, by ascending index.
-    pub fn endings(&self) -> Vec<Ending> {
-        on_game!(&self.games, |games| games.finished().map(|finished| finished.0).collect())
-    }
-
-    /// The last position of a game that the last step ended.
-    ///
-    /// # Errors
-    ///
-    /// [`ErrorKind::InvalidArgument`] if the last step did not end that game.
-    pub fn final_state(&self, index: usize) -> Result<State> {
-        self.check_index(index)?;
-        let missing = || Error::argument(format!("the last step did not end game {index}"));
-        let history = map_game!(&self.games, |Games { referee, shards }| {
-            let mut finished = shards[index / SHARD].finished.iter();
-            let (_, position) =
-                finished.find(|(ending, _)| ending.index == index).ok_or_else(missing)?;
-            History::new(*position, referee.game.clone())
-        });
-        Ok(State::from_history(self.rules, history))
-    }
-
-    /// Writes the last observation of each of [`Batch::endings`], one after another.
-    ///
-    /// # Errors
-    ///
-    /// [`ErrorKind::InvalidArgument`] unless `out` holds exactly that many observations.
-    pub fn final_observations(&self, mut out: Observations<'_>) -> Result<()> {
-        let len = self.rules.observation_len();
-        on_game!(&self.games, |games| {
-            Error::check_len("the final observations", out.len(), games.finished().count() * len)?;
-            for (ending, position) in games.finished() {
-                out.take(len).observe(&games.referee.game, position, ending.viewer);
-            }
-        });
-        Ok(())
     }
 }
 
@@ -350,19 +288,13 @@ impl<G: Game> Games<G> {
     pub fn position(&self, index: usize) -> G::Position {
         self.shards[index / SHARD].positions[index % SHARD]
     }
+
+    fn growth(&self) -> usize {
+        Shard::<G>::GROWTH
+    }
+
     fn finished(&self) -> impl Iterator<Item = &(Ending, G::Position)> {
         self.shards.iter().flat_map(|shard| &shard.finished)
-    }
-}
-
-/// The copy has threads and a stopper of its own, and goes on exactly as the original would.
-impl Clone for Batch {
-    fn clone(&self) -> Self {
-        let games = map_game!(&self.games, |games| games.clone());
-        let mut copy =
-            Self { options: self.options.clone(), games, pool: self.pool.clone(), ..*self };
-        on_game!(&mut copy.games, |games| games.referee.stopper = Stopper::default());
-        copy
     }
 }
 

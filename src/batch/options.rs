@@ -1,6 +1,12 @@
 //! The settings of a batch.
 
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::limits::{MAX_STARTS, MAX_TEXT_BYTES};
+use crate::{memory, text};
 
 /// The settings of a [`Batch`](super::Batch). Through serde, each field may be left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,8 +43,53 @@ pub enum Start {
     Positions(Vec<String>),
 }
 
+/// Reads `usual` or `random_placement`.
+impl FromStr for Start {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let index = text::find("start", name, &["usual", "random_placement"]);
+        Ok([Self::Usual, Self::RandomPlacement][index.map_err(Error::argument)?].clone())
+    }
+}
+
+impl Start {
+    /// [`Start::Positions`], of texts that may be too many or too long to copy.
+    ///
+    /// # Errors
+    ///
+    /// [`Limit`](crate::ErrorKind::Limit) past [`MAX_STARTS`] or [`MAX_TEXT_BYTES`], and
+    /// [`OutOfResources`](crate::ErrorKind::OutOfResources) if memory cannot hold them.
+    pub fn positions(texts: impl IntoIterator<Item: AsRef<str>>) -> Result<Self> {
+        /// Memory is asked for once in this many texts.
+        const STRETCH: usize = 1024;
+        let (texts, mut positions) = (texts.into_iter(), Vec::new());
+        check_start_count(texts.size_hint().0)?;
+        for (index, position) in texts.enumerate() {
+            check_start_count(index + 1)?;
+            text::check_length("a start position", position.as_ref(), MAX_TEXT_BYTES)?;
+            if index % STRETCH == STRETCH - 1 {
+                positions.try_reserve(STRETCH + 1)?;
+                memory::ensure(STRETCH * MAX_TEXT_BYTES)?;
+            }
+            positions.push(position.as_ref().to_owned());
+        }
+        Ok(Self::Positions(positions))
+    }
+
+    /// The memory that it takes, with the allocator's share.
+    pub(super) fn bytes(&self) -> usize {
+        let Self::Positions(texts) = self else { return 0 };
+        texts.iter().map(|text| text.len() + 64).fold(0, usize::saturating_add)
+    }
+}
+
+pub(super) fn check_start_count(count: usize) -> Result<()> {
+    Error::check_limit("the number of start positions", count, MAX_STARTS)
+}
+
 /// What an illegal action does in a batch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum OnIllegal {
@@ -49,11 +100,18 @@ pub enum OnIllegal {
     Forfeit,
 }
 
+text::read_by_name!(
+    OnIllegal,
+    "value of on_illegal",
+    InvalidArgument,
+    [("raise", Self::Raise), ("forfeit", Self::Forfeit)]
+);
+
 /// The colours that the caller of a batch plays.
 ///
 /// With one colour, [`Options::opponent`] plays the other within each reset and step, so it is
 /// always the caller who is to act.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Seat {
@@ -67,3 +125,15 @@ pub enum Seat {
     /// A colour drawn anew for each game.
     Random,
 }
+
+text::read_by_name!(
+    Seat,
+    "seat",
+    InvalidArgument,
+    [
+        ("both", Self::Both),
+        ("white", Self::White),
+        ("black", Self::Black),
+        ("random", Self::Random)
+    ]
+);

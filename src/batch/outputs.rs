@@ -1,11 +1,10 @@
 //! The arrays that a batch writes.
 
 use crate::cpu::{Cpu, Number, with_cpu};
-use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::outcome::Outcome;
 use crate::rules::Rules;
-use crate::tensor::{self, Layout, Observations, take};
+use crate::tensor::{self, Layout, Observations, Take, row_buffers};
 
 /// The caller's buffers for one call, each with a row for every game. What is `None` is not
 /// computed; the rest is overwritten in full.
@@ -33,67 +32,32 @@ pub struct Outputs<'a> {
     pub truncated: Option<&'a mut [u8]>,
     /// The number of the [`Reason`](crate::Reason).
     pub reason: Option<&'a mut [u8]>,
-    /// Whether these are some rows of outputs that are too large for the cache.
-    pub(crate) streamed: bool,
 }
 
 /// From this many values on, observations and masks are written past the cache: they would only
 /// push each other out of it, and the games too.
 const STREAMED: usize = 8 << 20;
 
-/// Evaluates `$visit!(field, row length)` for each plain slice of [`Outputs`].
-macro_rules! each_slice {
-    ($visit:ident, $rules:expr) => {
-        $visit!(action_mask, $rules.num_actions());
-        $visit!(legal_actions, $rules.max_legal_actions());
-        $visit!(legal_counts, 1);
-        $visit!(player, 1);
-        $visit!(rewards, 2);
-        $visit!(terminated, 1);
-        $visit!(truncated, 1);
-        $visit!(reason, 1);
-    };
+row_buffers! { Outputs, |rules|
+    observation: rules.observation_len(),
+    action_mask: rules.num_actions(),
+    legal_actions: rules.max_legal_actions(),
+    legal_counts: 1,
+    player: 1,
+    rewards: 2,
+    terminated: 1,
+    truncated: 1,
+    reason: 1,
 }
 
 impl Outputs<'_> {
-    pub(crate) fn check(&self, rules: &Rules, games: usize) -> Result<()> {
-        macro_rules! check {
-            ($field:ident, $row:expr) => {
-                Error::check_rows(stringify!($field), self.$field.as_deref(), games, $row)?
-            };
-        }
-        if let Some(values) = &self.observation {
-            Error::check_len(
-                "observation",
-                values.len(),
-                games.saturating_mul(rules.observation_len()),
-            )?;
-        }
-        each_slice!(check, rules);
-        Ok(())
-    }
-
-    /// Readies the outputs of a whole call, and tells roughly how many nanoseconds they take.
-    pub(crate) fn plan(&mut self) -> usize {
+    /// For the outputs of a whole call: roughly how many nanoseconds they take, and whether they
+    /// are to be streamed past the cache.
+    pub(crate) fn plan(&self) -> (usize, bool) {
         let observation = self.observation.as_ref().map_or(0, Observations::len);
         let mask = self.action_mask.as_ref().map_or(0, |mask| mask.len());
         let ids = self.legal_actions.as_ref().map_or(0, |ids| ids.len());
-        self.streamed = observation + mask >= STREAMED;
-        observation / 32 + mask / 64 + ids / 32
-    }
-
-    /// Splits off the rows of the first `games` games.
-    pub(crate) fn take(&mut self, rules: &Rules, games: usize) -> Self {
-        let observation =
-            self.observation.as_mut().map(|all| all.take(games * rules.observation_len()));
-        let mut first = Self { observation, streamed: self.streamed, ..Self::default() };
-        macro_rules! split {
-            ($field:ident, $row:expr) => {
-                first.$field = self.$field.as_mut().map(|all| take(all, games * $row));
-            };
-        }
-        each_slice!(split, rules);
-        first
+        (observation / 32 + mask / 64 + ids / 32, observation + mask >= STREAMED)
     }
 
     /// Fills a row for each position with its legal ids; `endings` are rows and their outcomes.
@@ -101,21 +65,16 @@ impl Outputs<'_> {
         self,
         game: &G,
         rules: &Rules,
+        streamed: bool,
         games: impl Iterator<Item = (&'a G::Position, &'a [u16])> + Clone,
         endings: impl Iterator<Item = (usize, Outcome)> + Clone,
     ) {
         let (positions, lists) = (games.clone().map(|game| game.0), games.map(|game| game.1));
         if let Some(rows) = self.observation {
-            write_observations(
-                game,
-                rules.observation_len(),
-                positions.clone(),
-                rows,
-                self.streamed,
-            );
+            write_observations(game, rules.observation_len(), positions.clone(), rows, streamed);
         }
         if let Some(rows) = self.action_mask {
-            write_masks(rules.num_actions(), lists.clone(), rows, self.streamed);
+            write_masks(rules.num_actions(), lists.clone(), rows, streamed);
         }
         if let Some(rows) = self.legal_actions {
             rows.fill(-1);

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
-use super::MAX_THREADS;
 use crate::error::{Error, Result};
+use crate::limits::MAX_THREADS;
+use crate::memory;
 
 /// The least work, in nanoseconds, that repays waking a thread, and handing work to one awake.
 const WORTH_WAKING: usize = 25_000;
@@ -16,6 +17,9 @@ const WORTH_SHARING: usize = 2_000;
 
 /// How long a thread stays awake for the next call. Waking it takes longer than a small step.
 const LINGER: Duration = Duration::from_micros(100);
+
+/// A thread's stack, and as much again for what it allocates.
+const THREAD_BYTES: usize = 4 << 20;
 
 pub(crate) struct Pool {
     threads: usize,
@@ -106,6 +110,7 @@ impl Clone for Pool {
 
 impl Crew {
     fn start(threads: usize) -> Option<Self> {
+        memory::ensure(threads.saturating_mul(THREAD_BYTES)).ok()?;
         let (process, signals) = (std::process::id(), Arc::default());
         let mut crew = Self { pool: None, handles: Vec::new(), signals, process };
         let builder = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|worker| {

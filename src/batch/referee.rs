@@ -1,6 +1,6 @@
 //! What a batch does between the caller's actions: starting games, and playing the opponent.
 
-use super::options::{Options, Seat, Start};
+use super::options::{Options, Seat, Start, check_start_count};
 use crate::cpu::{Cpu, compiled_for, with_cpu};
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -8,6 +8,9 @@ use crate::outcome::Outcome;
 use crate::piece::Player;
 use crate::rng::Rng;
 use crate::search::{Stopper, Strategy};
+
+/// How often in a row the opponent may end a new game before the caller has acted in it.
+const DEALS: usize = 100;
 
 #[derive(Clone)]
 pub(super) struct Referee<G: Game> {
@@ -32,7 +35,10 @@ impl<G: Game> Referee<G> {
             Start::Positions(texts) if texts.is_empty() => {
                 return Err(Error::argument("the list of start positions is empty"));
             }
-            Start::Positions(texts) => read_running(&game, texts, "start position")?,
+            Start::Positions(texts) => {
+                check_start_count(texts.len())?;
+                read_running(&game, texts, "start position")?
+            }
             _ => vec![game.start()],
         };
         if options.opponent.is_some() && options.seat == Seat::Both {
@@ -59,9 +65,9 @@ impl<G: Game> Referee<G> {
     fn check_starts(&self) -> Result<()> {
         let (mut rng, mut legal) = (Rng::new(0, 0), G::Legal::default());
         for start in &self.starts {
-            if !(0..100)
-                .any(|_| with_cpu!(|cpu| self.open(cpu, *start, &mut rng, &mut legal)).is_some())
-            {
+            let mut open =
+                || with_cpu!(|cpu| self.open(cpu, self.opponent, *start, &mut rng, &mut legal));
+            if !(0..DEALS).any(|_| open().is_some()) {
                 let start = self.game.write(start);
                 let message =
                     format!("from {start}, the game ends before the caller's first action");
@@ -81,11 +87,15 @@ impl<G: Game> Referee<G> {
         rng: &mut Rng,
         legal: &mut G::Legal,
     ) -> G::Position {
+        let mut deals = 0;
         loop {
+            // The starts may have been checked against a hurried opponent, who plays at random.
+            let opponent = if deals < DEALS { self.opponent } else { Strategy::Random };
+            deals += 1;
             let dealt = index as u64 + u64::from(*round) * self.games as u64;
             *round = round.wrapping_add(1);
             let start = self.starts[(dealt % self.starts.len() as u64) as usize];
-            if let Some(position) = self.open(cpu, start, rng, legal) {
+            if let Some(position) = self.open(cpu, opponent, start, rng, legal) {
                 return position;
             }
         }
@@ -96,6 +106,7 @@ impl<G: Game> Referee<G> {
     fn open(
         &self,
         cpu: impl Cpu,
+        opponent: Strategy,
         mut position: G::Position,
         rng: &mut Rng,
         legal: &mut G::Legal,
@@ -113,7 +124,7 @@ impl<G: Game> Referee<G> {
                 if !placing && caller.is_none_or(|caller| caller == G::player(&position)) {
                     return Some(position);
                 }
-                let strategy = if placing { Strategy::Random } else { self.opponent };
+                let strategy = if placing { Strategy::Random } else { opponent };
                 outcome = self.act(cpu, strategy, &mut position, rng, legal);
             }
             None

@@ -5,6 +5,7 @@ use super::{Ending, Seat};
 use crate::cpu::with_cpu;
 use crate::error::Result;
 use crate::game::{Game, ID_BUFFER};
+use crate::memory;
 use crate::outcome::{Outcome, Reason};
 use crate::rng::Rng;
 use crate::rules::Rules;
@@ -43,25 +44,31 @@ pub(super) struct Shard<G: Game> {
 }
 
 impl<G: Game> Shard<G> {
+    /// What a step may add for each game: its ending, in a list that doubles, and a longer list of ids.
+    pub const GROWTH: usize = 2 * size_of::<(Ending, G::Position)>() + 2 * USUAL_IDS;
+
     /// The shards of a batch, not yet started.
     pub fn all(referee: &Referee<G>, rules: &Rules, games: usize) -> Result<Vec<Self>> {
-        let mut shards = Vec::new();
-        shards.try_reserve_exact(games.div_ceil(SHARD))?;
-        for first in (0..games).step_by(SHARD) {
-            let (len, mut positions, mut ids) = (SHARD.min(games - first), Vec::new(), Vec::new());
-            let room = positions.try_reserve_exact(len);
-            if let Err(error) =
-                room.and(ids.try_reserve_exact(len * rules.max_legal_actions().min(USUAL_IDS)))
-            {
-                // Making the error takes a little memory too.
-                drop(shards);
-                return Err(error.into());
+        let shard = |first: usize| {
+            let len = SHARD.min(games - first);
+            Self {
+                first,
+                positions: vec![referee.game.start(); len],
+                rounds: [0; SHARD],
+                finished: Vec::new(),
+                ids: Vec::with_capacity(len * rules.max_legal_actions().min(USUAL_IDS)),
+                bounds: [0; SHARD + 1],
             }
-            positions.resize(len, referee.game.start());
-            let (rounds, finished, bounds) = ([0; SHARD], Vec::new(), [0; SHARD + 1]);
-            shards.push(Self { first, positions, rounds, finished, ids, bounds });
-        }
-        Ok(shards)
+        };
+        let shards = games.div_ceil(SHARD).saturating_mul(shard(0).bytes());
+        memory::ensure(shards.saturating_add(games.saturating_mul(Self::GROWTH)))?;
+        Ok((0..games).step_by(SHARD).map(shard).collect())
+    }
+
+    /// The memory that it takes, with the allocator's share.
+    pub fn bytes(&self) -> usize {
+        let lists = size_of_val(&self.positions[..]) + size_of_val(&self.finished[..]);
+        size_of::<Self>() + lists + self.ids.capacity() * size_of::<u16>() + 64
     }
 
     pub fn len(&self) -> usize {

@@ -3,18 +3,21 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::referee::read_running;
-use super::shard::{Orders, SHARD};
+use super::shard::{Orders, SHARD, Shard};
 use super::{Batch, Ending, Games, Options};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Game;
 use crate::games::{GameKind, on_game};
+use crate::json::{self, Versioned};
+use crate::limits::MAX_BATCH_BYTES;
+use crate::memory;
 use crate::outcome::Outcome;
 use crate::piece::Player;
 use crate::rules::Settings;
 use crate::search::Stopper;
-use crate::text;
 
-const VERSION: u32 = 1;
+/// What writing takes for each position: its text, and twice that in JSON that grows by doubling.
+const WRITING_BYTES: usize = 768;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,15 +41,26 @@ struct StoredEnding {
     position: String,
 }
 
+impl Versioned for Stored {
+    const WHAT: &str = "the batch";
+    const VERSION: u32 = 1;
+
+    fn version(&self) -> u32 {
+        self.version
+    }
+}
+
 impl Stored {
-    fn new<G: Game>(batch: &Batch, games: &Games<G>) -> Self {
+    fn new<G: Game>(batch: &Batch, games: &Games<G>) -> Result<Self> {
+        let positions = (batch.len + games.finished().count()).saturating_mul(WRITING_BYTES);
+        memory::ensure(positions.saturating_add(batch.options.start.bytes().saturating_mul(3)))?;
         let (game, shards) = (&games.referee.game, games.shards.iter());
         let ending =
             |&(Ending { index, outcome, viewer }, ref position): &(Ending, G::Position)| {
                 StoredEnding { index, outcome, viewer, position: game.write(position) }
             };
-        Self {
-            version: VERSION,
+        Ok(Self {
+            version: Self::VERSION,
             game: batch.rules.game(),
             rules: batch.rules.settings(),
             options: batch.options.clone(),
@@ -54,21 +68,21 @@ impl Stored {
             positions: shards.clone().flat_map(|s| &s.positions).map(|p| game.write(p)).collect(),
             rounds: shards.flat_map(|shard| shard.rounds).take(batch.len).collect(),
             endings: games.finished().map(ending).collect(),
-        }
+        })
     }
 
-    fn restore(self) -> Result<Batch> {
-        text::check_version("the batch", self.version, VERSION)?;
+    fn restore(mut self) -> Result<Batch> {
         let len = self.positions.len();
         let ordered = self.endings.is_sorted_by(|a, b| a.index < b.index);
         if self.rounds.len() != len || !ordered || self.endings.iter().any(|end| end.index >= len) {
             let message = "the batch's rounds or endings do not match its positions";
             return Err(Error::new(ErrorKind::InvalidData, message));
         }
-        // These first games are replaced, so an opponent need not think about them.
+        // The opponent need not think about the starts again.
         let (rules, stopper) = (self.rules.resolve(self.game)?, Stopper::default());
         stopper.stop();
-        let mut batch = Batch::with_stopper(rules, len, self.options.clone(), stopper.clone())?;
+        let mut batch =
+            Batch::undealt(rules, len, std::mem::take(&mut self.options), stopper.clone())?;
         stopper.clear();
         batch.tick = self.tick;
         on_game!(&mut batch.games, |games| self.fill(games))?;
@@ -77,6 +91,7 @@ impl Stored {
 
     fn fill<G: Game>(&self, Games { referee, shards }: &mut Games<G>) -> Result<()> {
         let positions = read_running(&referee.game, &self.positions, "game")?;
+        memory::ensure(positions.len().saturating_mul(Shard::<G>::GROWTH))?;
         let (actions, idle) = (vec![0; positions.len()], vec![0; positions.len()]);
         let relist = Orders::Play { actions: &actions, active: Some(&idle), forfeits: false };
         let rows = positions.chunks(SHARD).zip(self.rounds.chunks(SHARD));
@@ -95,28 +110,38 @@ impl Stored {
 
 impl Batch {
     /// The whole batch as JSON.
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("a batch is text and numbers")
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::OutOfResources`] if memory cannot hold it.
+    pub fn to_json(&self) -> Result<String> {
+        Ok(serde_json::to_string(&self.stored()?)?)
+    }
+
+    fn stored(&self) -> Result<Stored> {
+        on_game!(&self.games, |games| Stored::new(self, games))
     }
 
     /// Reads [`Batch::to_json`].
     ///
     /// # Errors
     ///
-    /// [`ErrorKind::InvalidData`] for other JSON, and whatever [`Batch::new`] refuses.
+    /// [`ErrorKind::InvalidData`] for other JSON, [`ErrorKind::Limit`] past [`MAX_BATCH_BYTES`],
+    /// and whatever [`Batch::new`] refuses.
     pub fn from_json(json: &str) -> Result<Self> {
-        text::from_json::<Stored>(json)?.restore()
+        json::read_stored::<Stored>(json, MAX_BATCH_BYTES.try_into().unwrap_or(usize::MAX))?
+            .restore()
     }
 }
 
 impl Serialize for Batch {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        on_game!(&self.games, |games| Stored::new(self, games)).serialize(serializer)
+        self.stored().map_err(serde::ser::Error::custom)?.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Batch {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Stored::deserialize(deserializer)?.restore().map_err(serde::de::Error::custom)
+        json::restore(deserializer, Stored::restore)
     }
 }

@@ -4,7 +4,6 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use crate::render;
 use crate::rules::Rules;
 use crate::state::State;
 
@@ -100,7 +99,7 @@ impl Failure {
     }
 
     pub(super) fn at(self, state: &State) -> Self {
-        Self { position: state.position(), board: Some(render::text(state, false)), ..self }
+        Self { position: state.position(), board: Some(state.to_text(false)), ..self }
     }
 }
 

@@ -6,7 +6,7 @@ use super::node::{Fields, Node, Result, Value};
 use super::report::{Failure, Verdict};
 use crate::rules::Rules;
 use crate::state::State;
-use crate::text;
+use crate::{json, text};
 
 /// The version of the format. Every earlier one is read.
 const VERSION: u32 = 1;
@@ -127,7 +127,7 @@ impl Scenario {
 /// This comes first, because the fields of a later version are not at fault.
 fn check_version(node: &Node) -> Result<()> {
     let Some(version) = node.entry("version") else { return Ok(()) };
-    text::check_version("the file", version.number()?, VERSION).map_err(|why| version.fault(why))
+    json::check_version("the file", version.number()?, VERSION).map_err(|why| version.fault(why))
 }
 
 /// A check's own game and house rules prevail over the file's.

@@ -14,7 +14,7 @@ use super::setup::{self, Setup};
 use super::tally::Tally;
 use super::ugi::{Client, Terms};
 use super::{interrupt, workers};
-use crate::record::Writer;
+use crate::record::{Record, Writer};
 use crate::search::Agent;
 use crate::search::arena::{self, Contestant, Game, Options, Report, Table};
 use crate::{Rules, text};
@@ -224,7 +224,7 @@ impl Arena {
             Some(file) => file,
             None => file.insert(output::records(path, self.force)?),
         };
-        Ok(file.write(&game.record(self.players(), self.seed))?)
+        Ok(file.write(&Record::from_match(game, self.players(), self.seed))?)
     }
 }
 

@@ -9,7 +9,7 @@ use super::exit::Result;
 use super::output::{self, Output};
 use super::setup::Setup;
 use super::{interrupt, workers};
-use crate::MAX_PERFT_DEPTH;
+use crate::limits::MAX_PERFT_DEPTH;
 
 /// Count the sequences of DEPTH actions
 #[derive(Args)]

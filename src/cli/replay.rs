@@ -13,8 +13,8 @@ use super::setup::{self, HouseRules};
 use super::show;
 use super::tally::Tally;
 use crate::record::lines::Lines;
-use crate::record::{self, Record, action_list};
-use crate::{Error, ErrorKind, GameKind, Outcome, State, render, text};
+use crate::record::{Record, action_list};
+use crate::{Error, ErrorKind, GameKind, Outcome, State, text};
 
 /// The most bad games that are described. All are counted.
 const MAX_PROBLEMS: usize = 20;
@@ -68,12 +68,12 @@ impl Game {
     fn of_record(line: usize, json: crate::Result<String>) -> Self {
         let read = json.and_then(|json| Record::from_json(&json));
         let (mut state, record) = match read
-            .and_then(|record| Ok((record::start(record.rules, record.start.as_deref())?, record)))
+            .and_then(|record| Ok((State::at(record.rules, record.start.as_deref())?, record)))
         {
             Ok(read) => read,
             Err(error) => return Self::new(line, None, Err(error)),
         };
-        let played = record::play(&mut state, &record.actions);
+        let played = state.apply_all(&record.actions);
         let wrong_outcome = record.check_outcome(&state).err().map(|error| (error, Exit::FAILED));
         let game = Self::new(line, Some(state), played);
         Self {
@@ -149,7 +149,7 @@ impl Replay {
             return Err(Exit::usage(format_args!("the input holds {}", counted(*seen, "game"))));
         }
         if let Some((path, (state, title))) = self.html.as_ref().zip(summary.first.as_ref()) {
-            output::save(path, &render::html(state, title))?;
+            output::save(path, &state.to_html(title)?)?;
         }
 
         let single = summary.first.as_ref().filter(|_| (valid.games, *invalid) == (1, 0));
@@ -199,7 +199,7 @@ impl Replay {
         let says_nothing = |line: &String| {
             line.chars().find(|&c| !text::is_blank(c)).is_none_or(|first| first == '#')
         };
-        let lines = Lines::new(bar.wrap_read(input), record::MAX_BYTES).zip(1..);
+        let lines = Lines::new(bar.wrap_read(input), crate::limits::MAX_RECORD_BYTES).zip(1..);
         let mut lines = lines.filter(|(line, _)| !line.as_ref().is_ok_and(says_nothing)).peekable();
 
         let is_wanted = |number| self.only.is_none_or(|only| only == number);
@@ -238,7 +238,7 @@ impl Replay {
                 "{file} holds no records; for a list of actions, give {games}"
             ))
         })?;
-        let mut state = record::start(self.house_rules.of(game)?, self.position.as_deref())?;
+        let mut state = State::at(self.house_rules.of(game)?, self.position.as_deref())?;
         for (text, line) in lines {
             let played = text.and_then(|text| {
                 action_list::split(&text)
@@ -255,9 +255,9 @@ impl Replay {
 
 /// People who write a game down tend to leave out `end`.
 fn play_typed(state: &mut State, action: &str) -> crate::Result<()> {
-    record::play(state, [action]).map_err(|error| {
+    state.apply_all([action]).map_err(|error| {
         let mut ended = state.clone();
-        match (record::play(&mut ended, ["end", action]), error.rule()) {
+        match (ended.apply_all(["end", action]), error.rule()) {
             (Ok(()), Some(rule)) => {
                 Error::new(error.kind(), format!("{error}; is an end missing before it?"))
                     .citing(rule)

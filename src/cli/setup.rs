@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::exit::Result;
-use crate::record::{action_list, play, start};
+use crate::record::action_list;
 use crate::{GameKind, Rules, State, text};
 
 /// `--rule NAME=VALUE`
@@ -48,9 +48,9 @@ pub(super) struct Setup {
 
 impl Setup {
     pub fn state(&self) -> Result<State> {
-        let mut state = start(self.house_rules.of(self.game)?, self.position.as_deref())?;
+        let mut state = State::at(self.house_rules.of(self.game)?, self.position.as_deref())?;
         let lines = self.after.iter().flat_map(|actions| actions.lines());
-        play(&mut state, lines.flat_map(action_list::split))?;
+        state.apply_all(lines.flat_map(action_list::split))?;
         Ok(state)
     }
 }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::exit::Result;
 use super::output::Output;
 use super::setup::Setup;
-use crate::{Player, Square, State, render, text};
+use crate::{Player, Square, State, text};
 
 /// Draw a position
 #[derive(Args)]
@@ -21,14 +21,14 @@ pub(super) struct Show {
 impl Show {
     pub fn run(self, out: &mut Output) -> Result {
         let state = self.setup.state()?;
-        let picture = if self.svg { render::svg(&state) } else { picture(&state, out.colour()) };
+        let picture = if self.svg { state.to_svg() } else { picture(&state, out.colour()) };
         out.result(&facts(&state), picture)
     }
 }
 
 /// The board, the position as text, and what there is to know about it.
 pub(super) fn picture(state: &State, colour: bool) -> String {
-    let mut lines = vec![render::text(state, colour), String::new(), state.position()];
+    let mut lines = vec![state.to_text(colour), String::new(), state.position()];
     let mut squares = |label: &str, squares: Vec<Square>| {
         lines.extend(
             (!squares.is_empty()).then(|| format!("{label} {}", text::list(squares, "and"))),

@@ -5,8 +5,8 @@ use std::sync::mpsc;
 use std::thread;
 
 use super::exit::{Exit, Result};
-use crate::batch::MAX_THREADS;
 use crate::error::Error;
+use crate::limits::MAX_THREADS;
 
 /// The results that a thread may be ahead by.
 const BACKLOG: usize = 8;

@@ -18,7 +18,6 @@
 
 #[cfg(feature = "check")]
 pub(crate) mod action_list;
-pub(crate) mod fields;
 pub(crate) mod lines;
 mod stream;
 
@@ -27,17 +26,15 @@ use serde_json::{Map, Value};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::GameKind;
+use crate::json::{self, Versioned};
+use crate::limits::{MAX_RECORD_BYTES, MAX_TAG_NESTING};
 use crate::outcome::{Outcome, Reason};
+use crate::piece::Player;
 use crate::rules::{Rules, Settings};
+use crate::search::arena;
 use crate::state::State;
 use crate::text;
 pub use stream::{Reader, Writer};
-
-/// The version of the format that is written. Every earlier one is read.
-pub const VERSION: u32 = 1;
-
-/// The longest record that is read, in bytes: room for the longest game that a turn limit allows.
-pub const MAX_BYTES: usize = 64 << 20;
 
 /// A game as a file tells it. [`Record::replay`] holds it against the rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,24 +55,51 @@ pub struct Record {
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
-    version: Option<u32>,
+    #[serde(default = "json::first_version")]
+    version: u32,
     game: GameKind,
     #[serde(default)]
     rules: Settings,
     #[serde(skip_serializing_if = "Option::is_none")]
     start: Option<String>,
     actions: Vec<String>,
-    #[serde(default, deserialize_with = "fields::given", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "json::given", skip_serializing_if = "Option::is_none")]
     outcome: Option<Option<Outcome>>,
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     tags: Map<String, Value>,
 }
 
+impl Versioned for Stored {
+    const WHAT: &str = "the record";
+    const VERSION: u32 = 1;
+
+    fn version(&self) -> u32 {
+        self.version
+    }
+}
+
 impl Record {
+    /// A game of a match, tagged with the contestants' `names` and the match's `seed`.
+    pub fn from_match(game: &arena::Game, names: [&str; 2], seed: u64) -> Self {
+        let mut record = Self::from(&game.state);
+        record.outcome = game.outcome;
+        let mut tag = |name: &str, value| record.tags.insert(name.into(), value);
+        for player in Player::BOTH {
+            tag(player.name(), names[game.contestant(player)].into());
+        }
+        tag("seed", seed.into());
+        tag("pair", game.pair.into());
+        tag("opening_actions", game.opening_actions.into());
+        if let Some(reason) = &game.forfeit {
+            tag("forfeit", reason.as_str().into());
+        }
+        record
+    }
+
     /// The record as one line of JSON, without the line's end.
     pub fn to_json(&self) -> String {
         let stored = Stored {
-            version: Some(VERSION),
+            version: Stored::VERSION,
             game: self.rules.game(),
             rules: self.rules.settings(),
             start: self.start.clone(),
@@ -91,27 +115,17 @@ impl Record {
     /// # Errors
     ///
     /// [`ErrorKind::InvalidData`] for other JSON or a later version, [`ErrorKind::InvalidRules`],
-    /// and [`ErrorKind::Limit`] past [`MAX_BYTES`].
+    /// and [`ErrorKind::Limit`] past [`MAX_RECORD_BYTES`].
     pub fn from_json(json: &str) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
-        text::check_length("the record", json, MAX_BYTES)?;
         let trimmed = json.trim_matches(text::is_blank);
         if trimmed == "{" || trimmed.starts_with('[') {
             let message = "a record is a JSON object on one line, in no list";
             return Err(Error::new(ErrorKind::InvalidData, message));
         }
-        let check = |version| text::check_version("the record", version, VERSION);
-        let fields::Named::<Stored>(stored) = text::from_json(json).or_else(|error| {
-            // The fields of a later version are not at fault.
-            text::from_json(json).map_or(Ok(()), |Versioned { version }| check(version))?;
+        let stored: Stored = json::read_stored(json, MAX_RECORD_BYTES).map_err(|error| {
             // Whoever reads a file knows the line better.
-            let message = error.to_string().replace(" at line 1 column ", " at column ");
-            Err(Error::new(error.kind(), message))
+            Error::new(error.kind(), error.to_string().replace(" at line 1 column ", " at column "))
         })?;
-        stored.version.map_or(Ok(()), check)?;
         Ok(Self {
             rules: stored.rules.resolve(stored.game)?,
             start: stored.start,
@@ -122,6 +136,20 @@ impl Record {
         })
     }
 
+    /// Replaces the tags with those of a JSON object.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::InvalidData`] for other JSON; [`ErrorKind::Limit`] past
+    /// [`MAX_RECORD_BYTES`] or [`MAX_TAG_NESTING`].
+    pub fn set_tags(&mut self, json: &str) -> Result<()> {
+        let tags: Map<String, Value> = json::read("the tags' JSON", json, MAX_RECORD_BYTES)?;
+        let nesting = 1 + tags.values().map(nesting).max().unwrap_or(0);
+        Error::check_limit("the nesting of the tags", nesting, MAX_TAG_NESTING)?;
+        self.tags = tags;
+        Ok(())
+    }
+
     /// Plays the game through, and gives its last state with the whole history.
     ///
     /// # Errors
@@ -129,8 +157,8 @@ impl Record {
     /// The refusal of the start or of the first bad action, and [`ErrorKind::InvalidData`] if the
     /// outcome is not that of the last position.
     pub fn replay(&self) -> Result<State> {
-        let mut state = start(self.rules, self.start.as_deref())?;
-        play(&mut state, &self.actions)?;
+        let mut state = State::at(self.rules, self.start.as_deref())?;
+        state.apply_all(&self.actions)?;
         self.check_outcome(&state)?;
         Ok(state)
     }
@@ -158,17 +186,13 @@ impl Record {
     }
 }
 
-/// A game at a position, or else at its usual start.
-pub(crate) fn start(rules: Rules, position: Option<&str>) -> Result<State> {
-    position.map_or_else(|| Ok(State::new(rules)), |text| State::from_position(rules, text))
-}
-
-/// Plays as many of the actions as are legal. An error has the action's number in the game.
-pub(crate) fn play(state: &mut State, actions: impl IntoIterator<Item: AsRef<str>>) -> Result<()> {
-    actions.into_iter().try_for_each(|action| {
-        let number = state.history().len() + 1;
-        state.apply(action.as_ref()).map_err(|error| error.within(format_args!("action {number}")))
-    })
+/// How many lists and objects lie one inside the other.
+fn nesting(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(nesting).max().unwrap_or(0),
+        Value::Object(fields) => 1 + fields.values().map(nesting).max().unwrap_or(0),
+        _ => 0,
+    }
 }
 
 /// `White wins (checkmate)` or `unfinished`.

@@ -4,9 +4,10 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use super::Record;
 use super::lines::Lines;
-use super::{MAX_BYTES, Record};
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits::MAX_RECORD_BYTES;
 use crate::text;
 
 /// The records of a file, in constant memory.
@@ -20,7 +21,7 @@ pub struct Reader<R> {
 impl<R: Read> Reader<R> {
     /// Reads from `input`, through a buffer of its own.
     pub fn new(input: R) -> Self {
-        Self { lines: Lines::new(input, MAX_BYTES) }
+        Self { lines: Lines::new(input, MAX_RECORD_BYTES) }
     }
 
     /// The line of the last record, from 1.
@@ -72,13 +73,13 @@ impl Writer {
     ///
     /// # Errors
     ///
-    /// [`ErrorKind::Io`], with the path, and [`ErrorKind::Limit`] past [`MAX_BYTES`].
+    /// [`ErrorKind::Io`], with the path, and [`ErrorKind::Limit`] past [`MAX_RECORD_BYTES`].
     pub fn write(&mut self, record: &Record) -> Result<()> {
         self.write_json(record.to_json())
     }
 
     pub(crate) fn write_json(&mut self, mut line: String) -> Result<()> {
-        text::check_length("the record", &line, MAX_BYTES)?;
+        text::check_length("the record", &line, MAX_RECORD_BYTES)?;
         line.push('\n');
         if let Err(error) = self.file.write_all(line.as_bytes()) {
             _ = self.file.set_len(self.len);

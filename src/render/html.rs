@@ -20,10 +20,7 @@ const STYLE: &str = include_str!("page.css");
 const CONTROLS: &str = include_str!("page.html");
 const SCRIPT: &str = include_str!("page.js");
 
-/// One self-contained web page that steps through the state's history and explains each action.
-///
-/// `title` is shown as plain text. The page takes about 200 bytes for each action.
-pub fn html(state: &State, title: &str) -> String {
+pub(super) fn html(state: &State, title: &str) -> String {
     let film = Film::of(state).expect("a state's own history can be replayed");
     // Without a `<`, nothing in the data can end its element.
     let data = serde_json::json!({

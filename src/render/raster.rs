@@ -19,8 +19,7 @@ pub struct Image {
     pub pixels: Vec<u8>,
 }
 
-/// The picture of [`svg`](super::svg), as pixels.
-pub fn rgb(state: &State) -> Image {
+pub(super) fn rgb(state: &State) -> Image {
     let scene = Scene::new(state);
     let mut canvas = Pixmap::new(scene.width as u32, scene.height as u32)
         .expect("a board is neither empty nor huge");

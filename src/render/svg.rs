@@ -5,10 +5,7 @@ use super::shape::{Colour, Shape};
 use super::symbol::Symbol;
 use crate::state::State;
 
-/// The board as an SVG image, with the wires, the last turn, engagements and covered squares.
-///
-/// It is paths alone, with no fonts, ids, styles or scripts, so that a page can hold any number.
-pub fn svg(state: &State) -> String {
+pub(super) fn svg(state: &State) -> String {
     let scene = Scene::new(state);
     let title = escape(&format!("{}. {}", state.rules(), scene::status(state)));
     let marks: String = scene.marks.iter().map(place).collect();

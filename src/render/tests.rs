@@ -2,7 +2,6 @@ use std::collections::HashSet;
 
 use super::scene::Scene;
 use super::symbol::Symbol;
-use super::*;
 use crate::{ActionKind, GameKind, Piece, Player, Rules, Square, State};
 
 const GAMES: [GameKind; 2] = [GameKind::Bayonet, GameKind::Manevar];
@@ -47,7 +46,7 @@ fn the_pictures_in_the_docs_are_current() {
         [(GameKind::Bayonet, bayonet, "h4-e4"), (GameKind::Manevar, manevar, "c5xe7 i4:i7")];
     for (game, position, actions) in pictures {
         let path = format!("{}/docs/images/{game}.svg", env!("CARGO_MANIFEST_DIR"));
-        let picture = svg(&after(game, position, actions));
+        let picture = after(game, position, actions).to_svg();
         if std::env::var_os("UPDATE_PICTURES").is_some() {
             std::fs::write(&path, &picture).unwrap();
         }
@@ -101,7 +100,7 @@ fn every_piece_and_every_coordinate_has_a_shape_of_its_own() {
 #[test]
 fn text_has_every_piece_with_or_without_colour() {
     for state in samples() {
-        let (plain, coloured) = (text(&state, false), text(&state, true));
+        let (plain, coloured) = (state.to_text(false), state.to_text(true));
         let rows: Vec<Vec<_>> = plain
             .lines()
             .rev()
@@ -128,7 +127,7 @@ fn text_has_every_piece_with_or_without_colour() {
 #[test]
 fn svg_names_each_piece_and_has_nothing_that_could_clash() {
     for state in samples() {
-        let picture = svg(&state);
+        let picture = state.to_svg();
         assert_eq!(picture.matches("<title>").count(), 1 + state.pieces().len());
         for banned in ["id=", "class=", "style", "<text", "href", "url(", "NaN"] {
             assert!(!picture.contains(banned), "{banned} in {state:?}");
@@ -140,9 +139,9 @@ fn svg_names_each_piece_and_has_nothing_that_could_clash() {
 fn a_page_of_2000_actions_is_small() {
     let long = |seed| {
         let mut state = State::new(GameKind::Manevar);
-        (state.play_randomly(seed, 2000).actions == 2000).then_some(state)
+        (state.play_randomly(seed, 2000) == 2000).then_some(state)
     };
-    let page = html(&(0..1000).find_map(long).unwrap(), "");
+    let page = (0..1000).find_map(long).unwrap().to_html("").unwrap();
     assert!(page.len() < 400_000, "{} bytes", page.len());
 }
 
@@ -150,7 +149,7 @@ fn a_page_of_2000_actions_is_small() {
 #[test]
 fn pixels_tell_the_sides_apart_by_lightness_alone() {
     for state in samples() {
-        let Image { width, height, pixels } = rgb(&state);
+        let crate::Image { width, height, pixels } = state.to_rgb();
         assert_eq!(
             [width, height],
             [state.rules().files(), state.rules().ranks()].map(|n| 48 * n + 48)

@@ -5,31 +5,7 @@ use crate::grid::Square;
 use crate::piece::Player;
 use crate::state::State;
 
-/// The board as lines of text, with no line break after the last.
-///
-/// Pieces have the letters of the notation, `.` is an empty square and a line of `~` is a wire.
-/// With `colour`, ANSI codes shade the squares and the last turn, tell the sides apart and
-/// underline engaged pieces.
-///
-/// ```
-/// use outflank::{GameKind, Rules, State, render};
-///
-/// let rules = Rules::new(GameKind::Bayonet, [("files", 4), ("ranks", 6), ("camp", 3)])?;
-/// let state = State::from_position(rules, "sP2/4/4/4/4/2pS w move - - 0")?;
-/// let lines = [
-///     " 6  s P . .",
-///     " 5  . . . .",
-///     " 4  . . . .",
-///     "    ~~~~~~~",
-///     " 3  . . . .",
-///     " 2  . . . .",
-///     " 1  . . p S",
-///     "    a b c d",
-/// ];
-/// assert_eq!(render::text(&state, false), lines.join("\n"));
-/// # Ok::<(), outflank::Error>(())
-/// ```
-pub fn text(state: &State, colour: bool) -> String {
+pub(super) fn text(state: &State, colour: bool) -> String {
     let (size, wires) = (state.rules().size(), state.wires());
     let shading = colour.then(|| Shading::new(state));
     // A shaded square is three columns wide, with its letter in the middle.

@@ -1,5 +1,7 @@
 //! Computer players.
 
+mod stored;
+
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -23,7 +25,8 @@ use crate::state::{History, State};
 /// | `alphabeta` | By iterative deepening | `level` (1 to 8; the top), `depth`, `nodes`, `millis` |
 ///
 /// For example `mcts:simulations=200` or `alphabeta:level=8,millis=100`. Without `millis`, the
-/// choices follow from the seed alone, on every platform.
+/// choices follow from the seed alone, on every platform. Through serde an agent is saved with its
+/// random numbers, and goes on as it would have.
 #[derive(Debug)]
 pub struct Agent {
     spec: String,

@@ -9,6 +9,7 @@ use super::agent::Choice;
 use super::budget::{Budget, Limits};
 use crate::cpu::{Cpu, compiled_for, with_cpu};
 use crate::game::{Game, ID_BUFFER, IdBuffer};
+use crate::memory;
 use crate::outcome::Outcome;
 use crate::rng::Rng;
 
@@ -114,13 +115,16 @@ pub(super) fn search<G: Game>(
     let by_depth = limits.depth.map(|depth| 8u64.saturating_pow(depth) * 256);
     let expected =
         [limits.nodes, by_time, by_depth].into_iter().flatten().min().unwrap_or(u64::MAX);
-    let entries = (expected / 8).clamp(64, 1 << 20).next_power_of_two();
+    let mut entries = (expected / 8).clamp(64, 1 << 20).next_power_of_two() as usize;
+    while memory::ensure(entries * size_of::<Entry>()).is_err() {
+        entries /= 2;
+    }
 
     let mut actions = at_a_glance(game, position, rng);
     let glance = actions[0].0;
     actions.iter_mut().for_each(|(error, _)| *error = rng.below(noise as usize + 1) as i32);
     with_cpu!(|cpu| {
-        let (table, merits) = (vec![Entry::default(); entries as usize], vec![0; 2 << 15]);
+        let (table, merits) = (vec![Entry::default(); entries], vec![0; 2 << 15]);
         let (stack, legal, buffer) = (Vec::new(), G::Legal::default(), ID_BUFFER);
         let mut search = Search { game, cpu, budget, table, merits, stack, legal, buffer };
         search.deepen(

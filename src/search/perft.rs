@@ -3,9 +3,7 @@
 use crate::cpu::{Cpu, compiled_for, with_cpu};
 use crate::error::{Error, Result};
 use crate::game::{Game, ID_BUFFER, IdBuffer};
-
-/// The greatest depth that [`State::perft`](crate::State::perft) takes.
-pub const MAX_PERFT_DEPTH: u32 = 32;
+use crate::limits::MAX_PERFT_DEPTH;
 
 /// The positions that are played between two questions to `stop`.
 const PATIENCE: usize = 4096;

@@ -9,11 +9,12 @@ use crate::cpu::with_cpu;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::house_rule::HouseRule;
+use crate::limits::MAX_TEXT_BYTES;
 use crate::rng::Rng;
 use crate::text;
 
 /// The strongest level of `alphabeta`; 1 is a beginner.
-pub const MAX_LEVEL: u32 = LEVELS.len() as u32;
+const MAX_LEVEL: u32 = LEVELS.len() as u32;
 
 /// Each level's nodes, and the most by which it misjudges an action, in hundredths of a soldier.
 const LEVELS: [(u64, i32); 8] = [
@@ -47,7 +48,7 @@ pub(crate) enum Strategy {
 
 impl Strategy {
     pub fn read(spec: &str) -> Result<Self> {
-        text::check_length("the agent's spec", spec, text::MAX_NOTATION_BYTES)?;
+        text::check_length("the agent's spec", spec, MAX_TEXT_BYTES)?;
         let (name, options) = spec.split_once(':').unwrap_or((spec, ""));
         let names = ["random", "greedy", "mcts", "alphabeta"];
         let index = text::find("agent", name, &names).map_err(Error::argument)?;

@@ -6,18 +6,14 @@ use super::State;
 use crate::action::Action;
 use crate::error::Result;
 use crate::games::GameKind;
+use crate::json::{self, Versioned};
+use crate::limits::MAX_RECORD_BYTES;
 use crate::rules::Settings;
-use crate::text;
-
-const VERSION: u32 = 1;
-
-/// Room for the longest game that a turn limit allows.
-const MAX_JSON_BYTES: usize = 64 << 20;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Stored {
-    #[serde(default = "first_version")]
+    #[serde(default = "json::first_version")]
     version: u32,
     game: GameKind,
     #[serde(default)]
@@ -27,19 +23,19 @@ struct Stored {
     actions: Vec<String>,
 }
 
-fn first_version() -> u32 {
-    1
+impl Versioned for Stored {
+    const WHAT: &str = "the state";
+    const VERSION: u32 = 1;
+
+    fn version(&self) -> u32 {
+        self.version
+    }
 }
 
 impl Stored {
     fn restore(self) -> Result<State> {
-        text::check_version("the state", self.version, VERSION)?;
-        let rules = self.rules.resolve(self.game)?;
-        let start = self.start.map(|start| State::from_position(rules, &start));
-        let mut state = start.unwrap_or_else(|| Ok(State::new(rules)))?;
-        for (action, number) in self.actions.iter().zip(1..) {
-            state.apply(action).map_err(|error| error.within(format_args!("action {number}")))?;
-        }
+        let mut state = State::at(self.rules.resolve(self.game)?, self.start.as_deref())?;
+        state.apply_all(&self.actions)?;
         Ok(state)
     }
 }
@@ -55,18 +51,17 @@ impl State {
     /// # Errors
     ///
     /// [`InvalidData`](crate::ErrorKind::InvalidData) for other JSON,
-    /// [`Limit`](crate::ErrorKind::Limit) past 64 MiB, and whatever refuses the house rules, the
+    /// [`Limit`](crate::ErrorKind::Limit) past [`MAX_RECORD_BYTES`], and whatever refuses the house rules, the
     /// position or an action.
     pub fn from_json(json: &str) -> Result<Self> {
-        text::check_length("the state's JSON", json, MAX_JSON_BYTES)?;
-        text::from_json::<Stored>(json)?.restore()
+        json::read_stored::<Stored>(json, MAX_RECORD_BYTES)?.restore()
     }
 }
 
 impl Serialize for State {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let stored = Stored {
-            version: VERSION,
+            version: Stored::VERSION,
             game: self.rules.game(),
             rules: self.rules.settings(),
             start: Some(self.start_position()),
@@ -78,6 +73,6 @@ impl Serialize for State {
 
 impl<'de> Deserialize<'de> for State {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Stored::deserialize(deserializer)?.restore().map_err(serde::de::Error::custom)
+        json::restore(deserializer, Stored::restore)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use outflank::check::{self, Verdict};
-use outflank::{GameKind, RuleValue, RuleValues, State, render};
+use outflank::{GameKind, RuleValue, RuleValues, State};
 use serde_json::{Value, json};
 
 use crate::shell::{ROOT, Shell, savings};
@@ -197,7 +197,7 @@ fn a_printed_board_is_a_diagram() {
     for (&game, seed) in GameKind::ALL.iter().cycle().zip(0..10) {
         let mut state = State::new(game);
         state.play_randomly(seed, 40);
-        let board = render::text(&state, false);
+        let board = state.to_text(false);
         let bare: Vec<_> = board
             .lines()
             .filter(|row| !row.starts_with("   "))

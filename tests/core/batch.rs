@@ -1,6 +1,7 @@
 //! Batches.
 
-use outflank::batch::{Batch, MAX_GAMES, OnIllegal, Options, Outputs, Seat, Start};
+use outflank::batch::{Batch, OnIllegal, Options, Outputs, Seat, Start};
+use outflank::limits::MAX_GAMES;
 use outflank::{ErrorKind, GameKind, Layout, Observations, Player, Reason, Rules, State};
 
 use crate::samples;
@@ -144,7 +145,8 @@ fn a_saved_batch_resumes_exactly() {
     while batch.endings().is_empty() {
         run(&mut batch, 1);
     }
-    let (mut read, mut copy) = (Batch::from_json(&batch.to_json()).unwrap(), batch.clone());
+    let (mut read, mut copy) =
+        (Batch::from_json(&batch.to_json().unwrap()).unwrap(), batch.try_clone().unwrap());
     assert_eq!(read.endings(), batch.endings());
     let expected = run(&mut batch, 30);
     assert!(run(&mut read, 30) == expected && run(&mut copy, 30) == expected);
@@ -177,12 +179,12 @@ fn reset_takes_its_seed() {
 fn an_illegal_action_is_named_and_changes_nothing() {
     let mut batch = Batch::new(GameKind::Manevar, 100, Options::default()).unwrap();
     let mut actions = sample(&mut batch);
-    let (before, mut arrays) = (batch.to_json(), Arrays::new(&batch));
+    let (before, mut arrays) = (batch.to_json().unwrap(), Arrays::new(&batch));
     (actions[70], actions[99]) = (6, -5);
     let error = batch.step(&actions, arrays.outputs()).unwrap_err();
     assert_eq!((error.index(), error.rule()), (Some(70), Some("M4")));
     assert!(error.to_string().starts_with("game 70: g1-g2 is illegal"), "{error}");
-    assert!(batch.to_json() == before && arrays == Arrays::new(&batch));
+    assert!(batch.to_json().unwrap() == before && arrays == Arrays::new(&batch));
 }
 
 #[test]
@@ -201,7 +203,7 @@ fn an_illegal_action_can_forfeit_its_game_alone() {
 fn idle_games_stay_as_they_are() {
     let mut batch = Batch::new(GameKind::Bayonet, 2, Options::default()).unwrap();
     let (actions, mut arrays) = ([sample(&mut batch)[0], -1], Arrays::new(&batch));
-    batch.step_some(&actions, &[1, 0], arrays.outputs()).unwrap();
+    batch.step_active(&actions, &[1, 0], arrays.outputs()).unwrap();
     assert_eq!(arrays.counts, [15, 16]);
 }
 
@@ -227,7 +229,7 @@ fn a_stopped_opponent_plays_at_random_instead_of_searching() {
     let searching = options(|o| (o.seat, o.opponent) = (Seat::Black, endless));
     let mut hurried = Batch::with_stopper(GameKind::Manevar, 3, searching, stopper).unwrap();
     let mut random = Batch::new(GameKind::Manevar, 3, options(|o| o.seat = Seat::Black)).unwrap();
-    hurried.clone().stopper().clear();
+    hurried.try_clone().unwrap().stopper().clear();
     assert_eq!(run(&mut hurried, 9).observation, run(&mut random, 9).observation);
 }
 

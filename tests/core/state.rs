@@ -133,7 +133,7 @@ fn a_playout_is_the_game_that_random_play_records() {
     for &game in GameKind::ALL {
         let mut state = State::new(game);
         let playout = state.playout(5, u64::MAX);
-        assert_eq!(state.play_randomly(5, u64::MAX), playout);
+        assert_eq!(state.play_randomly(5, u64::MAX), playout.actions);
         assert_eq!(
             (state.history().len() as u64, state.outcome()),
             (playout.actions, playout.outcome)
@@ -145,8 +145,11 @@ fn a_playout_is_the_game_that_random_play_records() {
 #[test]
 fn perft_can_be_stopped_and_has_a_limit() {
     let state = State::new(GameKind::Manevar);
-    assert_eq!(state.perft_until(outflank::MAX_PERFT_DEPTH, &mut || true), Ok(None));
-    assert_eq!(state.perft(outflank::MAX_PERFT_DEPTH + 1).unwrap_err().kind(), ErrorKind::Limit);
+    assert_eq!(state.perft_until(outflank::limits::MAX_PERFT_DEPTH, &mut || true), Ok(None));
+    assert_eq!(
+        state.perft(outflank::limits::MAX_PERFT_DEPTH + 1).unwrap_err().kind(),
+        ErrorKind::Limit
+    );
     assert_eq!(state.perft(0), Ok(1));
 }
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{Claim, FIELDS, Item};
-use crate::MAX_PERFT_DEPTH;
 use crate::check::diagram::{self, Cells};
 use crate::check::node::{Fields, Node, Result, Value};
 use crate::grid::Square;
+use crate::limits::MAX_PERFT_DEPTH;
 use crate::outcome::Outcome;
 use crate::piece::Player;
 use crate::rules::Rules;

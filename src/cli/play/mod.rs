@@ -13,8 +13,9 @@ use super::exit::{Exit, Result};
 use super::output::{self, Output};
 use super::setup::Setup;
 use super::{input, interrupt};
+use crate::Player;
+use crate::limits::MAX_TEXT_BYTES;
 use crate::search::Agent;
-use crate::{Player, text};
 use sitting::{Next, Sitting};
 
 /// How often the wait for a line looks for Ctrl-C.
@@ -61,7 +62,7 @@ impl Play {
 }
 
 fn converse(sitting: &mut Sitting, out: &mut Output) -> Result {
-    let lines = input::lines(text::MAX_NOTATION_BYTES);
+    let lines = input::lines(MAX_TEXT_BYTES);
     out.line(sitting.welcome())?;
     let mut next = Next::Draw;
     loop {

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, TryRecvError};
 
 use crate::cli::input;
 use crate::error::Result;
-use crate::record;
+use crate::limits::MAX_RECORD_BYTES;
 
 /// A search ends when this many commands wait behind it.
 const MAX_WAITING: usize = 4096;
@@ -22,7 +22,7 @@ pub(super) struct Inbox {
 impl Inbox {
     /// That of standard input.
     pub fn new() -> Self {
-        Self { lines: input::lines(record::MAX_BYTES), waiting: VecDeque::new(), closed: false }
+        Self { lines: input::lines(MAX_RECORD_BYTES), waiting: VecDeque::new(), closed: false }
     }
 
     /// Waits for the next command; `None` at the end of the input.

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::trial::{Finding, Wrong};
 use crate::check::draft::Draft;
-use crate::{Outcome, Player, State, render};
+use crate::{Outcome, Player, State};
 
 pub(super) fn write(finding: &Finding) -> String {
     let Finding { trial, state, wrong, rule, why } = finding;
@@ -22,7 +22,7 @@ pub(super) fn write(finding: &Finding) -> String {
     if let Some(Ok(start)) =
         trial.start.as_ref().map(|start| State::from_position(trial.rules, start))
     {
-        lines.push(format!("diagram = '''\n{}\n'''", render::text(&start, false)));
+        lines.push(format!("diagram = '''\n{}\n'''", start.to_text(false)));
         for ((name, value), usual) in
             Draft::of(&start).fields.into_iter().zip(Draft::new(trial.rules).fields)
         {

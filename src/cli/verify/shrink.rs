@@ -6,7 +6,7 @@ use super::engine::{Engine, Stop};
 use super::trial::{Finding, Trial};
 use crate::check::draft::Draft;
 use crate::cli::interrupt;
-use crate::{Rules, record};
+use crate::{Rules, State};
 
 /// The times that the engine may hang or die on a smaller case before the search is given up.
 const MAX_FAULTS: usize = 3;
@@ -39,7 +39,7 @@ fn is_alike(a: &Finding, b: &Finding) -> bool {
 
 /// Trials that are one step simpler, the boldest first. Some may be impossible.
 fn smaller(trial: &Trial) -> Vec<Trial> {
-    let Ok(mut state) = record::start(trial.rules, trial.start.as_deref()) else {
+    let Ok(mut state) = State::at(trial.rules, trial.start.as_deref()) else {
         return Vec::new();
     };
     let (draft, mut trials) = (Draft::of(&state), Vec::new());

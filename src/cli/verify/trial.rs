@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::engine::{self, Engine, Stop};
-use crate::record::{self, outcome_text};
+use crate::record::outcome_text;
 use crate::{ActionKind, Explanation, GameKind, Outcome, Player, Reason, Rules, State};
 
 #[derive(Clone, PartialEq, Eq)]
@@ -38,8 +38,8 @@ pub(super) struct Finding {
 impl Trial {
     /// The last state, unless the start is impossible or an action illegal.
     pub fn last_state(&self) -> Option<State> {
-        let mut state = record::start(self.rules, self.start.as_deref()).ok()?;
-        record::play(&mut state, &self.actions).ok().map(|()| state)
+        let mut state = State::at(self.rules, self.start.as_deref()).ok()?;
+        state.apply_all(&self.actions).ok().map(|()| state)
     }
 
     /// `game`, then `start` or `load`, then a `play` for each action.
@@ -56,10 +56,10 @@ impl Trial {
         agreed: &mut dyn FnMut(&State),
     ) -> Result<Option<Finding>, Stop> {
         let unplayable = |error: crate::Error| Stop::Exit(error.into());
-        let mut state = record::start(self.rules, self.start.as_deref()).map_err(unplayable)?;
+        let mut state = State::at(self.rules, self.start.as_deref()).map_err(unplayable)?;
         engine.begin(&self.rules)?;
         for (played, request) in self.requests().into_iter().skip(1).enumerate() {
-            record::play(&mut state, self.actions[..played].last()).map_err(unplayable)?;
+            state.apply_all(self.actions[..played].last()).map_err(unplayable)?;
             if let Some(wrong) = compare(engine, request, &state)? {
                 let trial = Self { actions: self.actions[..played].into(), ..self.clone() };
                 let (rule, why) = cite(&state, &wrong);

@@ -26,12 +26,9 @@ pub use contestant::{Contestant, Fault};
 pub use pair::Game;
 pub use report::{Ending, Estimate, Lengths, Report};
 
-use crate::batch::MAX_THREADS;
 use crate::error::{Error, Result};
+use crate::limits::{MAX_OPENING_TURNS, MAX_THREADS};
 use crate::state::State;
-
-/// The most random turns that an opening may have.
-pub const MAX_OPENING_TURNS: u32 = 1000;
 
 /// The first contestant and the second. Each table plays one game at a time.
 pub type Table<'a> = [Box<dyn Contestant + 'a>; 2];

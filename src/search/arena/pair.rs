@@ -4,7 +4,6 @@ use super::{Fault, Options, Table};
 use crate::error::{Error, Result};
 use crate::outcome::{Outcome, Reason};
 use crate::piece::Player;
-use crate::record::Record;
 use crate::rng::{self, Rng};
 use crate::state::State;
 
@@ -35,23 +34,6 @@ impl Game {
         usize::from(player != self.first)
     }
 
-    /// The game as a record, tagged with the contestants' `names` and the match's `seed`.
-    pub fn record(&self, names: [&str; 2], seed: u64) -> Record {
-        let mut record = Record::from(&self.state);
-        record.outcome = self.outcome;
-        let mut tag = |name: &str, value| record.tags.insert(name.into(), value);
-        for player in Player::BOTH {
-            tag(player.name(), names[self.contestant(player)].into());
-        }
-        tag("seed", seed.into());
-        tag("pair", self.pair.into());
-        tag("opening_actions", self.opening_actions.into());
-        if let Some(reason) = &self.forfeit {
-            tag("forfeit", reason.as_str().into());
-        }
-        record
-    }
-
     /// Plays on until the game ends, or until a side is at fault.
     fn play(
         &mut self,
@@ -64,7 +46,7 @@ impl Game {
             let contestant = &mut table[self.contestant(player)];
             contestant.begin(&self.state, seed).map_err(|fault| (player, fault))?;
         }
-        for _ in 0..options.max_actions {
+        for _ in 0..self.state.room_for(options.max_actions) {
             let player = self.state.player();
             let answer = table[self.contestant(player)].choose(&self.state, stop);
             let answer = if stop() { Err(Fault::Abort) } else { answer };

@@ -12,16 +12,15 @@ use crate::batch::{Batch, Outputs, Pool, check_logits};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::games::{Family, PerGame, map_game, on_both, on_game};
+use crate::limits::MAX_TREE_NODES;
+use crate::memory;
 use crate::rng::{self, Rng};
 use crate::rules::Rules;
 use crate::state::State;
-use nodes::Nodes;
+use nodes::EDGE_BYTES;
 pub use options::{Algorithm, TreeOptions};
 pub use results::{Logits, TreeResults};
 use walk::{Tree, Workbench};
-
-/// The most nodes that the trees of one [`TreeSearch`] may have room for.
-pub const MAX_TREE_NODES: usize = 1 << 27;
 
 /// The trees in a unit of work for a thread.
 const GROVE: usize = 16;
@@ -96,14 +95,8 @@ impl TreeSearch {
         }
         let nodes = trees.saturating_mul(walk::capacity(&options));
         Error::check_limit("the number of nodes in all trees", nodes, MAX_TREE_NODES)?;
-        let forest = map_game!(PerGame::new(&rules), |game| {
-            let mut forest = Forest { game, trees: Vec::new() };
-            forest.trees.try_reserve_exact(trees)?;
-            for _ in 0..trees {
-                forest.trees.push(Tree::new(&options)?);
-            }
-            forest
-        });
+        let forest =
+            map_game!(PerGame::new(&rules), |game| Forest::new(game, trees, &rules, &options)?);
         Ok(Self { rules, options, active: 0, searches: 0, forest, pool })
     }
 
@@ -129,17 +122,13 @@ impl TreeSearch {
 
     /// The bytes that the trees take if every node has the most legal actions there can be.
     pub fn memory_bound(&self) -> u64 {
-        fn per_tree<G: Game>(_: &Forest<G>, nodes: u64, edges: u64) -> u64 {
-            let node = Nodes::<G>::NODE_BYTES as u64 + edges * Nodes::<G>::EDGE_BYTES as u64;
-            // A root's noise and visits take 8 bytes an edge, in vectors that grow by doubling.
-            size_of::<Tree<G>>() as u64 + nodes * node + edges * 16
-        }
-        let (nodes, edges) =
-            (walk::capacity(&self.options) as u64, self.rules.max_legal_actions() as u64);
-        self.num_trees() as u64 * on_game!(&self.forest, |forest| per_tree(forest, nodes, edges))
+        let edges = walk::capacity(&self.options) as u64 * self.rules.max_legal_actions() as u64;
+        let fixed = on_game!(&self.forest, |forest| forest.tree_bytes(&self.rules, &self.options));
+        self.num_trees() as u64 * (fixed as u64 + edges * EDGE_BYTES as u64)
     }
 
-    /// Starts the threads now, from the calling thread, and not in the first call that needs them.
+    /// For the C ABI, as [`Batch::start_threads`].
+    #[doc(hidden)]
     pub fn start_threads(&mut self) {
         self.pool.start(self.num_trees().div_ceil(GROVE));
     }
@@ -219,9 +208,10 @@ impl TreeSearch {
         let edges = self.rules.max_legal_actions();
         let limit = edges * walk::capacity(&self.options);
         on_game!(&mut self.forest, |forest| {
-            forest.trees[..trees]
-                .iter_mut()
-                .try_for_each(|tree| tree.nodes.reserve_edges(edges, limit))
+            let trees = &mut forest.trees[..trees];
+            let growth = |tree: &Tree<_>| tree.nodes.edges_wanted(edges, limit) * EDGE_BYTES;
+            memory::ensure(trees.iter().map(growth).fold(0, usize::saturating_add))?;
+            trees.iter_mut().try_for_each(|tree| tree.nodes.reserve_edges(edges, limit))
         })
     }
 
@@ -239,12 +229,13 @@ impl TreeSearch {
     /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for a buffer of the wrong length.
     pub fn leaves(&mut self, mut outputs: Outputs<'_>) -> Result<()> {
         let rules = &self.rules;
-        outputs.check(rules, self.pending())?;
+        outputs.check_rows(rules, self.pending())?;
         on_game!(&self.forest, |Forest { game, trees }| {
-            let (cost, groves) = (outputs.plan(), trees[..self.active].chunks(GROVE));
-            let tasks = groves.map(|trees| (outputs.take(rules, pending(trees)), trees));
+            let ((cost, streamed), groves) = (outputs.plan(), trees[..self.active].chunks(GROVE));
+            let tasks = groves.map(|trees| (outputs.take_rows(rules, pending(trees)), trees));
             self.pool.run(cost, tasks, |(outputs, trees)| {
-                outputs.write(game, rules, trees.iter().filter_map(Tree::leaf), std::iter::empty());
+                let leaves = trees.iter().filter_map(Tree::leaf);
+                outputs.write(game, rules, streamed, leaves, std::iter::empty());
             });
         });
         Ok(())
@@ -303,13 +294,13 @@ impl TreeSearch {
             return Err(Error::argument("there are no results: no search has been run to its end"));
         }
         let (rules, options) = (&self.rules, &self.options);
-        results.check(rules, self.active)?;
+        results.check_rows(rules, self.active)?;
         on_game!(&self.forest, |Forest { game, trees }| {
             let groves = trees[..self.active].chunks(GROVE);
-            let tasks = groves.map(|trees| (results.take(rules, trees.len()), trees));
+            let tasks = groves.map(|trees| (results.take_rows(rules, trees.len()), trees));
             self.pool.run(self.active * SIMULATION_COST, tasks, |(mut results, trees)| {
                 let mut bench = Workbench::new(game, options);
-                trees.iter().for_each(|tree| tree.report(&mut bench, results.take(rules, 1)));
+                trees.iter().for_each(|tree| tree.report(&mut bench, results.take_rows(rules, 1)));
             });
         });
         Ok(())
@@ -317,6 +308,17 @@ impl TreeSearch {
 }
 
 impl<G: Game> Forest<G> {
+    fn new(game: G, trees: usize, rules: &Rules, options: &TreeOptions) -> Result<Self> {
+        let mut forest = Self { game, trees: Vec::new() };
+        memory::ensure(trees.saturating_mul(forest.tree_bytes(rules, options)))?;
+        forest.trees.resize_with(trees, || Tree::new(options, rules.max_legal_actions()));
+        Ok(forest)
+    }
+
+    fn tree_bytes(&self, rules: &Rules, options: &TreeOptions) -> usize {
+        Tree::<G>::bytes(options, rules.max_legal_actions())
+    }
+
     fn begin(
         &mut self,
         (roots, key): (usize, u64),

@@ -42,6 +42,9 @@ pub(super) struct Edge {
     pub child: u32,
 }
 
+/// An edge with its action.
+pub(super) const EDGE_BYTES: usize = size_of::<Edge>() + size_of::<u16>();
+
 /// A parent always comes before its children, and a node's edges stand side by side.
 pub(super) struct Nodes<G: Game> {
     pub nodes: Vec<Node<G::Position>>,
@@ -52,23 +55,23 @@ pub(super) struct Nodes<G: Game> {
 
 impl<G: Game> Nodes<G> {
     pub const NODE_BYTES: usize = size_of::<Node<G::Position>>();
-    pub const EDGE_BYTES: usize = size_of::<Edge>() + size_of::<u16>();
 
-    pub fn new(nodes: usize) -> Result<Self> {
-        let mut tree = Self { nodes: Vec::new(), edges: Vec::new(), ids: Vec::new() };
-        tree.nodes.try_reserve_exact(nodes)?;
-        Ok(tree)
+    pub fn new(nodes: usize) -> Self {
+        Self { nodes: Vec::with_capacity(nodes), edges: Vec::new(), ids: Vec::new() }
     }
 
-    /// Makes room for `count` more edges. It grows by a quarter, up to `limit` edges in all.
-    pub fn reserve_edges(&mut self, count: usize, limit: usize) -> Result<()> {
+    /// The room to add so that `count` more edges fit: none, or enough to grow by a quarter too,
+    /// up to `limit` edges in all.
+    pub fn edges_wanted(&self, count: usize, limit: usize) -> usize {
         let len = self.edges.len();
-        if self.edges.capacity().min(self.ids.capacity()) < (len + count).min(limit) {
-            let more = (count + len / 4).min(limit - len);
-            self.edges.try_reserve_exact(more)?;
-            self.ids.try_reserve_exact(more)?;
-        }
-        Ok(())
+        let fits = self.edges.capacity().min(self.ids.capacity()) >= (len + count).min(limit);
+        if fits { 0 } else { (count + len / 4).min(limit - len) }
+    }
+
+    pub fn reserve_edges(&mut self, count: usize, limit: usize) -> Result<()> {
+        let more = self.edges_wanted(count, limit);
+        self.edges.try_reserve_exact(more)?;
+        Ok(self.ids.try_reserve_exact(more)?)
     }
 
     pub fn clear(&mut self) {

@@ -1,15 +1,15 @@
 //! The settings of a tree search.
 
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::json::{self, Named};
+use crate::limits::MAX_TEXT_BYTES;
 use crate::text;
 
 /// How a tree search spends its simulations.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", try_from = "String")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Algorithm {
     /// Gumbel AlphaZero (Danihelka, Guez, Schrittwieser and Silver, 2022): sequential halving at
@@ -20,22 +20,12 @@ pub enum Algorithm {
     Puct,
 }
 
-impl FromStr for Algorithm {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let index = text::find("algorithm", name, &["gumbel", "puct"]).map_err(Error::argument)?;
-        Ok([Self::Gumbel, Self::Puct][index])
-    }
-}
-
-impl TryFrom<String> for Algorithm {
-    type Error = Error;
-
-    fn try_from(name: String) -> Result<Self> {
-        name.parse()
-    }
-}
+text::read_by_name!(
+    Algorithm,
+    "algorithm",
+    InvalidArgument,
+    [("gumbel", Self::Gumbel), ("puct", Self::Puct)]
+);
 
 /// The settings of a [`TreeSearch`](super::TreeSearch). Through serde, each may be left out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,6 +81,16 @@ impl Default for TreeOptions {
 }
 
 impl TreeOptions {
+    /// The options of a JSON object, such as `{"algorithm": "puct", "simulations": 200}`.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidData`](crate::ErrorKind::InvalidData) for other JSON or an unknown name, and
+    /// [`Limit`](crate::ErrorKind::Limit) past [`MAX_TEXT_BYTES`].
+    pub fn from_json(json: &str) -> Result<Self> {
+        json::read("the options' JSON", json, MAX_TEXT_BYTES).map(|Named(options)| options)
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         let ranges = [
             ("simulations", self.simulations as f32, 1.0..=1e6),

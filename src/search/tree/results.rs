@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::rules::Rules;
-use crate::tensor::take;
+use crate::tensor::row_buffers;
 
 /// A network's logits, with a row for each leaf. Negative infinity rules an action out.
 #[derive(Clone, Copy, Debug)]
@@ -56,41 +56,16 @@ pub struct TreeResults<'a> {
     pub legal_visits: Option<&'a mut [i32]>,
 }
 
-/// Evaluates `$visit!(field, row length)` for each field of [`TreeResults`].
-macro_rules! each_field {
-    ($visit:ident, $rules:expr) => {
-        $visit!(actions, 1);
-        $visit!(values, 1);
-        $visit!(policy, $rules.num_actions());
-        $visit!(legal_actions, $rules.max_legal_actions());
-        $visit!(legal_policy, $rules.max_legal_actions());
-        $visit!(legal_visits, $rules.max_legal_actions());
-    };
+row_buffers! { TreeResults, |rules|
+    actions: 1,
+    values: 1,
+    policy: rules.num_actions(),
+    legal_actions: rules.max_legal_actions(),
+    legal_policy: rules.max_legal_actions(),
+    legal_visits: rules.max_legal_actions(),
 }
 
 impl TreeResults<'_> {
-    pub(super) fn check(&self, rules: &Rules, trees: usize) -> Result<()> {
-        macro_rules! check {
-            ($field:ident, $row:expr) => {
-                Error::check_rows(stringify!($field), self.$field.as_deref(), trees, $row)?
-            };
-        }
-        each_field!(check, rules);
-        Ok(())
-    }
-
-    /// Splits off the rows of the first `trees` trees.
-    pub(super) fn take(&mut self, rules: &Rules, trees: usize) -> Self {
-        let mut first = Self::default();
-        macro_rules! split {
-            ($field:ident, $row:expr) => {
-                first.$field = self.$field.as_mut().map(|all| take(all, trees * $row))
-            };
-        }
-        each_field!(split, rules);
-        first
-    }
-
     /// Fills the buffers of one row.
     pub(super) fn write(
         self,

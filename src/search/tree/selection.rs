@@ -6,7 +6,6 @@ use crate::game::Game;
 use crate::rng::Rng;
 
 /// What one search knows of the root's edges beyond the tree itself.
-#[derive(Default)]
 pub(super) struct Root {
     /// Gumbel noise, or a draw from the Dirichlet distribution.
     noise: Vec<f32>,
@@ -16,6 +15,17 @@ pub(super) struct Root {
     considered: u32,
     /// PUCT: the uniform number by which the action is drawn.
     draw: f64,
+}
+
+impl Root {
+    pub fn new(edges: usize) -> Self {
+        let (noise, visits) = (Vec::with_capacity(edges), Vec::with_capacity(edges));
+        Self { noise, visits, considered: 0, draw: 0.0 }
+    }
+
+    pub fn bytes(edges: usize) -> usize {
+        edges * (size_of::<f32>() + size_of::<u32>())
+    }
 }
 
 /// The index of the first of the highest scores.

@@ -5,7 +5,6 @@ use super::options::TreeOptions;
 use super::results::TreeResults;
 use super::selection::{Root, Selection, softmax};
 use crate::cpu::with_cpu;
-use crate::error::Result;
 use crate::game::{Game, ID_BUFFER, IdBuffer};
 use crate::rng::Rng;
 
@@ -43,9 +42,15 @@ pub(super) fn capacity(options: &TreeOptions) -> usize {
 }
 
 impl<G: Game> Tree<G> {
-    pub fn new(options: &TreeOptions) -> Result<Self> {
-        let nodes = Nodes::new(capacity(options))?;
-        Ok(Self { nodes, leaf: None, root: Root::default(), simulations: 0, rng: Rng::new(0, 0) })
+    /// A tree whose root has at most `edges`.
+    pub fn new(options: &TreeOptions, edges: usize) -> Self {
+        let (nodes, root) = (Nodes::new(capacity(options)), Root::new(edges));
+        Self { nodes, leaf: None, root, simulations: 0, rng: Rng::new(0, 0) }
+    }
+
+    /// What [`Tree::new`] takes, with the allocator's share: all but the edges.
+    pub fn bytes(options: &TreeOptions, edges: usize) -> usize {
+        size_of::<Self>() + capacity(options) * Nodes::<G>::NODE_BYTES + Root::bytes(edges) + 128
     }
 
     /// Starts a search from a position whose game is not over.

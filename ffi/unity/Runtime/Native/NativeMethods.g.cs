@@ -265,7 +265,8 @@ namespace Outflank.Native
         /// <summary>
         ///  Plays an action, given as an id.
         ///
-        ///  Fails: OUTFLANK_ILLEGAL_ACTION, OUTFLANK_INVALID_ACTION.
+        ///  Fails: OUTFLANK_ILLEGAL_ACTION, OUTFLANK_INVALID_ACTION; OUTFLANK_LIMIT once the history has
+        ///  4,194,304 actions, as do the other ways to play one.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_state_apply", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int outflank_state_apply(outflank_state* state, int id);
@@ -417,6 +418,8 @@ namespace Outflank.Native
 
         /// <summary>
         ///  Makes a copy with threads of its own, which goes on exactly as the original would.
+        ///
+        ///  Fails: OUTFLANK_OUT_OF_RESOURCES.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_batch_copy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int outflank_batch_copy(outflank_batch* batch, outflank_batch** copy);
@@ -456,6 +459,8 @@ namespace Outflank.Native
 
         /// <summary>
         ///  The whole batch, its options included, as JSON that later versions read.
+        ///
+        ///  Fails: OUTFLANK_OUT_OF_RESOURCES.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_batch_to_json", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int outflank_batch_to_json(outflank_batch* batch, byte* buffer, nuint capacity, nuint* len);
@@ -463,6 +468,8 @@ namespace Outflank.Native
         /// <summary>
         ///  Restarts every game. With a seed, the batch is as if it had just been made with that seed.
         ///  seed and outputs may be NULL.
+        ///
+        ///  Fails: OUTFLANK_OUT_OF_RESOURCES.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_batch_reset", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int outflank_batch_reset(outflank_batch* batch, ulong* seed, outflank_outputs* outputs);
@@ -472,7 +479,7 @@ namespace Outflank.Native
         ///  entry of `active` is 0 stays as it is; if active is NULL, all games play. outputs may be NULL.
         ///
         ///  Fails: OUTFLANK_ILLEGAL_ACTION or OUTFLANK_INVALID_ACTION, with outflank_error_index(), unless
-        ///  such actions forfeit.
+        ///  such actions forfeit; OUTFLANK_OUT_OF_RESOURCES.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_batch_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int outflank_batch_step(outflank_batch* batch, int* actions, byte* active, nuint num_games, outflank_outputs* outputs);
@@ -594,6 +601,8 @@ namespace Outflank.Native
 
         /// <summary>
         ///  The game as a self-contained web page that steps through it. title may be NULL or empty.
+        ///
+        ///  Fails: OUTFLANK_OUT_OF_RESOURCES.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_state_to_html", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int outflank_state_to_html(outflank_state* state, byte* title, nuint title_len, byte* buffer, nuint capacity, nuint* len);
@@ -788,7 +797,8 @@ namespace Outflank.Native
 
         /// <summary>
         ///  Plays uniformly random actions, to the end of the game or for max_actions, and counts them in
-        ///  `played`, which may be NULL. Without a turn limit, some games never end.
+        ///  `played`, which may be NULL. Without a turn limit some games never end, and play stops when the
+        ///  history is full.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_state_play_randomly", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int outflank_state_play_randomly(outflank_state* state, ulong seed, ulong max_actions, ulong* played);
@@ -920,7 +930,7 @@ namespace Outflank.Native
         internal static extern int outflank_reason_name(int reason, byte* buffer, nuint capacity, nuint* len);
 
         /// <summary>
-        ///  The release of the loaded library, such as "0.1.0". The text is static.
+        ///  The release of the loaded library, such as "1.0.0". The text is static.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern byte* outflank_version();
@@ -1109,7 +1119,7 @@ namespace Outflank.Native
         /// </summary>
         public ulong seed;
         /// <summary>
-        ///  Positions to start from, one to a line, dealt round in order; or NULL.
+        ///  Positions to start from, one to a line, dealt round in order. NULL or blank text names none.
         /// </summary>
         public byte* positions;
         /// <summary>

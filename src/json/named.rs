@@ -19,13 +19,6 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Named<T> {
     }
 }
 
-/// For `deserialize_with`: tells a field that is `null` from one that is missing.
-pub(crate) fn given<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<Option<T>, D::Error> {
-    T::deserialize(deserializer).map(Some)
-}
-
 /// Wraps in turn the deserializer, the visitor, the map and each key's seed.
 struct Checked<T> {
     inner: T,

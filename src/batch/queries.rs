@@ -1,0 +1,96 @@
+//! Questions about single games of a batch, and about those that the last step ended.
+
+use super::shard::SHARD;
+use super::{Batch, Games};
+#[cfg(doc)]
+use crate::error::ErrorKind;
+use crate::error::{Error, Result};
+use crate::games::{map_game, on_game};
+use crate::outcome::Outcome;
+use crate::piece::Player;
+use crate::state::{History, State};
+use crate::tensor::{Observations, Take};
+
+/// A game that the last step ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ending {
+    /// The game's index in the batch.
+    pub index: usize,
+    /// Its result.
+    pub outcome: Outcome,
+    /// The side from which [`Batch::final_observations`] shows it: the side to act in the last
+    /// position, or the caller's if the caller plays one colour only.
+    pub viewer: Player,
+}
+
+impl Batch {
+    fn check_index(&self, index: usize) -> Result<()> {
+        if index < self.len {
+            return Ok(());
+        }
+        Err(Error::argument(format!("there is no game {index} in a batch of {}", self.len)))
+    }
+
+    /// The ids of one game's legal actions, ascending.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::InvalidArgument`] if there is no such game.
+    pub fn legal_actions(&self, index: usize) -> Result<&[u16]> {
+        self.check_index(index)?;
+        Ok(on_game!(&self.games, |games| games.shards[index / SHARD].legal(index % SHARD)))
+    }
+
+    /// A copy of one game, at its current position. A batch keeps no histories.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::InvalidArgument`] if there is no such game.
+    pub fn state(&self, index: usize) -> Result<State> {
+        self.check_index(index)?;
+        let history = map_game!(&self.games, |games| History::new(
+            games.position(index),
+            games.referee.game.clone()
+        ));
+        Ok(State::from_history(self.rules, history))
+    }
+
+    /// The games that the last step ended, by ascending index.
+    pub fn endings(&self) -> Vec<Ending> {
+        on_game!(&self.games, |games| games.finished().map(|finished| finished.0).collect())
+    }
+
+    /// The last position of a game that the last step ended.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::InvalidArgument`] if the last step did not end that game.
+    pub fn final_state(&self, index: usize) -> Result<State> {
+        self.check_index(index)?;
+        let missing = || Error::argument(format!("the last step did not end game {index}"));
+        let history = map_game!(&self.games, |Games { referee, shards }| {
+            let mut finished = shards[index / SHARD].finished.iter();
+            let (_, position) =
+                finished.find(|(ending, _)| ending.index == index).ok_or_else(missing)?;
+            History::new(*position, referee.game.clone())
+        });
+        Ok(State::from_history(self.rules, history))
+    }
+
+    /// Writes the last observation of each of [`Batch::endings`], one after another.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::InvalidArgument`] unless `out` holds exactly that many observations.
+    pub fn final_observations(&self, mut out: Observations<'_>) -> Result<()> {
+        let len = self.rules.observation_len();
+        on_game!(&self.games, |games| {
+            Error::check_len("the final observations", out.len(), games.finished().count() * len)?;
+            for (ending, position) in games.finished() {
+                out.take(len).observe(&games.referee.game, position, ending.viewer);
+            }
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,66 @@
+//! Looking ahead from a state: counting, and playing at random.
+
+use super::{History, State};
+use crate::error::Result;
+use crate::game::Game;
+use crate::games::on_game;
+use crate::rng::Rng;
+use crate::search::{self, playout::Playout};
+
+/// The random actions between two questions to `stop`.
+const PATIENCE: u64 = 4096;
+
+impl State {
+    /// The number of sequences of `depth` actions from here.
+    ///
+    /// # Errors
+    ///
+    /// [`Limit`](crate::ErrorKind::Limit) past [`MAX_PERFT_DEPTH`](crate::limits::MAX_PERFT_DEPTH).
+    pub fn perft(&self, depth: u32) -> Result<u64> {
+        self.perft_until(depth, &mut || false).map(Option::unwrap_or_default)
+    }
+
+    /// [`State::perft`], which asks `stop` every few milliseconds and gives `None` if told to.
+    ///
+    /// # Errors
+    ///
+    /// As [`State::perft`].
+    pub fn perft_until(&self, depth: u32, stop: &mut dyn FnMut() -> bool) -> Result<Option<u64>> {
+        on_game!(&self.history, |History { game, position, .. }| {
+            search::perft(game, position, depth, stop)
+        })
+    }
+
+    /// Plays uniformly random actions on a copy, to the end or for `max_actions`, as fast as can
+    /// be. Without a turn limit, some games never end.
+    pub fn playout(&self, seed: u64, max_actions: u64) -> Playout {
+        on_game!(&self.history, |History { game, position, .. }| {
+            search::playout(game, *position, &mut Rng::new(seed, 0), max_actions, |_| {})
+        })
+    }
+
+    /// Plays the actions of [`State::playout`] on this state, as far as its history has room
+    /// ([`MAX_ACTIONS`](crate::limits::MAX_ACTIONS)), and returns their number.
+    pub fn play_randomly(&mut self, seed: u64, max_actions: u64) -> u64 {
+        self.play_randomly_until(seed, max_actions, &mut || false)
+    }
+
+    /// [`State::play_randomly`], which asks `stop` every few milliseconds and ends if told to.
+    pub fn play_randomly_until(
+        &mut self,
+        seed: u64,
+        max_actions: u64,
+        stop: &mut dyn FnMut() -> bool,
+    ) -> u64 {
+        let (wanted, mut played, rng) = (self.room_for(max_actions), 0, &mut Rng::new(seed, 0));
+        on_game!(&mut self.history, |history| {
+            let game = history.game.clone();
+            while played < wanted && history.outcome.is_none() && !stop() {
+                let (position, stretch) = (history.position, PATIENCE.min(wanted - played));
+                let record = |action| history.push(game.encode(action));
+                played += search::playout(&game, position, rng, stretch, record).actions;
+            }
+        });
+        played
+    }
+}
