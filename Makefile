@@ -18,7 +18,7 @@ $(BIN)/uv:
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet uv
 
-include $(wildcard python/*.mk ffi/*.mk ffi/unity/*.mk tests/*.mk benches/*.mk examples/*/*.mk)
+include $(wildcard python/*.mk ffi/*.mk ffi/unity/*.mk fuzz/*.mk tests/*.mk benches/*.mk examples/*/*.mk)
 
 .PHONY: test $(TESTS)
 test: $(TESTS)

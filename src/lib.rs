@@ -33,6 +33,8 @@ pub mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(any(fuzzing, all(test, feature = "cli")))]
+pub mod fuzz;
 pub mod limits;
 pub mod record;
 pub mod search;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::document::Document;
@@ -16,7 +16,7 @@ use crate::text;
 const MAX_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Format {
+pub(crate) enum Format {
     Toml,
     Json,
     JsonLines,
@@ -61,22 +61,28 @@ pub(super) fn find(paths: &[PathBuf]) -> crate::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// The checks of one file. JSON lines are read one at a time.
-pub(super) fn read(path: &Path) -> crate::Result<Box<dyn Iterator<Item = Result<Scenario>>>> {
+/// The checks of one file, and its faults.
+pub(super) type Checks<'a> = Box<dyn Iterator<Item = Result<Scenario>> + 'a>;
+
+pub(super) fn open(path: &Path) -> crate::Result<Checks<'static>> {
     let named = |error: Error| error.within(path.display());
     let unknown =
         || Error::new(ErrorKind::InvalidData, "checks are in .toml, .json or .jsonl files");
     let format = format(path).ok_or_else(unknown).map_err(named)?;
-    let file = File::open(path).map_err(|error| named(error.into()))?;
-    let mut lines = Lines::new(file, MAX_BYTES).zip(1..).map(|(text, line)| match text {
+    Ok(read(File::open(path).map_err(|error| named(error.into()))?, format))
+}
+
+/// JSON lines are read one at a time.
+pub(super) fn read<'a>(input: impl Read + 'a, format: Format) -> Checks<'a> {
+    let mut lines = Lines::new(input, MAX_BYTES).zip(1..).map(|(text, line)| match text {
         Ok(text) => Ok((text, line)),
         Err(error) => Err(Fault { line, message: error.to_string() }),
     });
     if format == Format::JsonLines {
-        return Ok(Box::new(lines.flat_map(|read| match read {
+        return Box::new(lines.flat_map(|read| match read {
             Ok((text, _)) if text.chars().all(text::is_blank) => Vec::new(),
             read => Scenario::all(read.and_then(|(text, line)| Document::new(&text, line).json())),
-        })));
+        }));
     }
     let whole = lines.try_fold(String::new(), |whole, read| {
         let (text, line) = read?;
@@ -88,5 +94,5 @@ pub(super) fn read(path: &Path) -> crate::Result<Box<dyn Iterator<Item = Result<
         let document = Document::new(&text, 1);
         if format == Format::Toml { document.toml() } else { document.json() }
     });
-    Ok(Box::new(Scenario::all(root).into_iter()))
+    Box::new(Scenario::all(root).into_iter())
 }

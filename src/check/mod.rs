@@ -10,7 +10,9 @@ mod diagram;
 mod document;
 pub(crate) mod draft;
 mod expectation;
-mod files;
+pub(crate) mod files;
+#[cfg(any(fuzzing, all(test, feature = "cli")))]
+pub(crate) mod fuzz;
 mod junit;
 mod node;
 mod report;
@@ -20,6 +22,8 @@ use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::text;
+use files::Checks;
+use node::Fault;
 pub use report::{Failure, Report, Verdict};
 #[cfg(feature = "cli")]
 pub(crate) use {files::holds_checks, junit::junit_of_error};
@@ -52,31 +56,45 @@ pub fn run_until(
     stop: &mut dyn FnMut() -> bool,
 ) -> Result<Option<Report>> {
     let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-    let (mut report, mut faults) = (Report::default(), Vec::new());
-    'files: for path in files::find(&paths)? {
-        let file = path.display().to_string();
-        for scenario in files::read(&path)? {
-            match scenario {
-                Ok(scenario) => match scenario.run(&file, stop) {
-                    Some(verdict) if !stop() => report.add(verdict),
-                    _ => return Ok(None),
-                },
-                Err(_) if faults.len() == MAX_FAULTS => {
-                    faults.push("and more".into());
-                    break 'files;
-                }
-                Err(node::Fault { line, message }) => {
-                    faults.push(format!("{file}:{line}: {message}"));
+    let mut run = Run::default();
+    for path in files::find(&paths)? {
+        if run.add(&path.display().to_string(), files::open(&path)?, stop).is_none() {
+            return Ok(None);
+        }
+    }
+    run.finish(&text::list(paths.iter().map(|path| path.display()), "or")).map(Some)
+}
+
+/// The verdicts so far, and the faults of the files.
+#[derive(Default)]
+struct Run {
+    report: Report,
+    faults: Vec<String>,
+}
+
+impl Run {
+    /// Runs the checks of one file. `None` if `stop` cut it short.
+    fn add(&mut self, file: &str, checks: Checks, stop: &mut dyn FnMut() -> bool) -> Option<()> {
+        for check in checks {
+            match check {
+                _ if self.faults.len() > MAX_FAULTS => break,
+                Ok(check) => self.report.add(check.run(file, stop).filter(|_| !stop())?),
+                Err(_) if self.faults.len() == MAX_FAULTS => self.faults.push("and more".into()),
+                Err(Fault { line, message }) => {
+                    self.faults.push(format!("{file}:{line}: {message}"))
                 }
             }
         }
+        Some(())
     }
-    if faults.is_empty() && report.checks.is_empty() {
-        let paths = text::list(paths.iter().map(|path| path.display()), "or");
-        faults.push(format!("there are no checks in {paths}"));
+
+    fn finish(mut self, searched: &str) -> Result<Report> {
+        if self.faults.is_empty() && self.report.checks.is_empty() {
+            self.faults.push(format!("there are no checks in {searched}"));
+        }
+        if self.faults.is_empty() {
+            return Ok(self.report);
+        }
+        Err(Error::new(ErrorKind::InvalidData, self.faults.join("\n")))
     }
-    if faults.is_empty() {
-        return Ok(Some(report));
-    }
-    Err(Error::new(ErrorKind::InvalidData, faults.join("\n")))
 }

@@ -17,8 +17,8 @@ mod selfplay;
 mod setup;
 mod show;
 mod tally;
-mod ugi;
-mod verify;
+pub(crate) mod ugi;
+pub(crate) mod verify;
 mod workers;
 
 use std::ffi::OsString;
@@ -82,7 +82,7 @@ impl Command {
 /// A command that has work to save takes over Ctrl-C for the rest of the process's life.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let result = match Cli::try_parse_from(args) {
-        Ok(Cli { command, json }) => command.run(&mut Output::new(json)),
+        Ok(Cli { command, json }) => command.run(&mut Output::new(&mut std::io::stdout(), json)),
         Err(usage) if usage.use_stderr() => {
             _ = usage.print();
             Err(Exit::silent(Exit::BAD_INPUT))

@@ -11,14 +11,15 @@ use super::exit::{Exit, Result};
 use crate::record::Writer;
 
 /// Standard output, on which a closed pipe or a full disk is an [`Exit`] and not a panic.
-pub(super) struct Output {
+pub(super) struct Output<'a> {
+    stream: &'a mut dyn Write,
     /// Whether `--json` was given.
     pub json: bool,
 }
 
-impl Output {
-    pub fn new(json: bool) -> Self {
-        Self { json }
+impl<'a> Output<'a> {
+    pub fn new(stream: &'a mut dyn Write, json: bool) -> Self {
+        Self { stream, json }
     }
 
     /// Whether this is a terminal whose user has not set `NO_COLOR`.
@@ -29,8 +30,8 @@ impl Output {
 
     /// Writes text as it is, at once.
     pub fn write(&mut self, text: &str) -> Result {
-        let mut stdout = io::stdout().lock();
-        stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(Exit::of_stdout)
+        let written = self.stream.write_all(text.as_bytes());
+        written.and_then(|()| self.stream.flush()).map_err(Exit::of_stdout)
     }
 
     /// Writes text, and ends its last line if it does not.

@@ -60,7 +60,7 @@ pub(super) struct Process {
     input: Option<Sender<String>>,
     output: Receiver<crate::Result<String>>,
     stderr: Arc<Mutex<VecDeque<u8>>>,
-    stderr_reader: JoinHandle<()>,
+    stderr_reader: Option<JoinHandle<()>>,
 }
 
 impl Process {
@@ -96,7 +96,16 @@ impl Process {
                 kept.drain(..excess);
             }
         });
-        Ok(Self { child: Some(child), input: Some(input), output, stderr, stderr_reader })
+        let (child, input, stderr_reader) = (Some(child), Some(input), Some(stderr_reader));
+        Ok(Self { child, input, output, stderr, stderr_reader })
+    }
+
+    /// An engine that has printed this and exited.
+    #[cfg(any(test, fuzzing))]
+    pub fn saying(printed: &[u8]) -> Self {
+        let (lines, output) = mpsc::channel();
+        Lines::new(printed, MAX_LINE_BYTES).for_each(|line| _ = lines.send(line));
+        Self { child: None, input: None, output, stderr: Arc::default(), stderr_reader: None }
     }
 
     /// Queues a line. If the engine is gone, the next [`Process::receive_if`] says so.
@@ -135,7 +144,7 @@ impl Process {
 
     fn last_words(&mut self) -> String {
         let how = self.end(GRACE).unwrap_or("it closed its output".into());
-        wait_until(GRACE, || self.stderr_reader.is_finished());
+        wait_until(GRACE, || self.stderr_reader.iter().all(JoinHandle::is_finished));
         let bytes = self.stderr.lock().map_or(Vec::new(), |kept| kept.iter().copied().collect());
         let mut said = String::from_utf8_lossy(&bytes).trim().to_owned();
         said.retain(|c| !c.is_control() || matches!(c, '\n' | '\t'));

@@ -35,7 +35,11 @@ pub(in crate::cli) struct Client {
 
 impl Client {
     pub fn start(terms: Terms) -> exit::Result<Self> {
-        Ok(Self { process: Process::spawn(&terms.command)?, terms, options: None, spent: false })
+        Process::spawn(&terms.command).map(|process| Self::new(terms, process))
+    }
+
+    pub(super) fn new(terms: Terms, process: Process) -> Self {
+        Self { terms, process, options: None, spent: false }
     }
 
     /// Sends a command, and returns what follows the word `reply`. The lines before that are given
@@ -126,7 +130,7 @@ impl Drop for Client {
     }
 }
 
-fn position(state: &State) -> String {
+pub(super) fn position(state: &State) -> String {
     let start = state.start_position();
     let usual = start == State::new(*state.rules()).position();
     let start = if usual { "startpos".into() } else { format!("fen {start}") };

@@ -5,7 +5,6 @@ use std::sync::mpsc::{Receiver, TryRecvError};
 
 use crate::cli::input;
 use crate::error::Result;
-use crate::limits::MAX_RECORD_BYTES;
 
 /// A search ends when this many commands wait behind it.
 const MAX_WAITING: usize = 4096;
@@ -20,9 +19,8 @@ pub(super) struct Inbox {
 }
 
 impl Inbox {
-    /// That of standard input.
-    pub fn new() -> Self {
-        Self { lines: input::lines(MAX_RECORD_BYTES), waiting: VecDeque::new(), closed: false }
+    pub fn new(lines: Receiver<Result<String>>) -> Self {
+        Self { lines, waiting: VecDeque::new(), closed: false }
     }
 
     /// Waits for the next command; `None` at the end of the input.

@@ -1,6 +1,8 @@
 //! Both ends of the Universal Game Interface. Player 1 is White, and a "move" is one action.
 
 mod client;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzz;
 mod inbox;
 mod server;
 mod session;

@@ -7,8 +7,10 @@ use clap::Args;
 use super::inbox::Inbox;
 use super::session::{Session, number};
 use crate::cli::exit::{Exit, Result};
+use crate::cli::input;
 use crate::cli::output::Output;
 use crate::cli::setup::HouseRules;
+use crate::limits::MAX_RECORD_BYTES;
 use crate::search::Limits;
 use crate::{Error, GameKind, Player, text};
 
@@ -39,21 +41,25 @@ impl Engine {
             return Err(Exit::usage("engine speaks UGI, and takes no --json"));
         }
         let mut session = Session::new(self.house_rules.of(self.game)?, &self.agent, self.seed)?;
-        let mut inbox = Inbox::new();
-        while let Some(command) = inbox.next() {
-            let reply = match command {
-                Ok((word, _)) if word == "quit" => break,
-                Ok((word, limits)) if word == "go" => go(&mut session, &limits, &mut inbox, out)
-                    .unwrap_or_else(|error| complaint(&error) + "\nbestmove none"),
-                Ok((word, rest)) => answer(&mut session, &word, &rest),
-                Err(error) => complaint(&error),
-            };
-            if !reply.is_empty() {
-                out.line(reply)?;
-            }
-        }
-        Ok(())
+        serve(&mut session, Inbox::new(input::lines(MAX_RECORD_BYTES)), out)
     }
+}
+
+/// Answers commands until `quit` or the end of the input.
+pub(super) fn serve(session: &mut Session, mut inbox: Inbox, out: &mut Output) -> Result {
+    while let Some(command) = inbox.next() {
+        let reply = match command {
+            Ok((word, _)) if word == "quit" => break,
+            Ok((word, limits)) if word == "go" => go(session, &limits, &mut inbox, out)
+                .unwrap_or_else(|error| complaint(&error) + "\nbestmove none"),
+            Ok((word, rest)) => answer(session, &word, &rest),
+            Err(error) => complaint(&error),
+        };
+        if !reply.is_empty() {
+            out.line(reply)?;
+        }
+    }
+    Ok(())
 }
 
 fn complaint(error: &Error) -> String {

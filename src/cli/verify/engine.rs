@@ -22,7 +22,7 @@ pub(super) type Answer = Result<String, String>;
 pub(super) struct Engine {
     command: String,
     timeout: Duration,
-    process: Option<Process>,
+    pub process: Option<Process>,
     /// The requests since the last `game`, and how many of them have been waited for.
     sent: Vec<String>,
     awaited: usize,

@@ -3,6 +3,8 @@
 mod coverage;
 mod dealer;
 mod engine;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzz;
 mod reference;
 mod scenario;
 mod shrink;
@@ -83,8 +85,10 @@ struct Problem {
 
 impl Verify {
     pub fn run(self, out: &mut Output) -> Result {
-        let start = self.setup.state()?;
-        let Some(command) = &self.engine else { return reference::serve(start, out) };
+        let mut start = self.setup.state()?;
+        let Some(command) = &self.engine else {
+            return reference::serve(&mut start, std::io::stdin(), out);
+        };
         self.out.iter().try_for_each(|path| output::check_free(path, self.force))?;
         let (rules, seed) = (*start.rules(), self.seed);
         let given = self.setup.position.is_some() || !self.setup.after.is_empty();

@@ -1,6 +1,6 @@
 //! The answering side of the protocol: what a correct engine says.
 
-use std::io;
+use std::io::Read;
 
 use crate::cli::exit::Result;
 use crate::cli::output::Output;
@@ -11,15 +11,15 @@ const REQUESTS: [&str; 7] = ["game", "start", "load", "play", "legal", "outcome"
 
 const MAX_REQUEST_BYTES: usize = 1 << 16;
 
-pub(super) fn serve(mut state: State, out: &mut Output) -> Result {
-    for line in Lines::new(io::stdin(), MAX_REQUEST_BYTES) {
+pub(super) fn serve(state: &mut State, requests: impl Read, out: &mut Output) -> Result {
+    for line in Lines::new(requests, MAX_REQUEST_BYTES) {
         let line = line?;
         let line = line.trim_matches(text::is_blank);
         let (request, rest) = line.split_once(text::is_blank).unwrap_or((line, ""));
         let answer = match text::find("request", request, &REQUESTS).map(|index| REQUESTS[index]) {
             _ if line.is_empty() => continue,
             Ok("quit") => break,
-            Ok(request) => answer(&mut state, request, rest),
+            Ok(request) => answer(state, request, rest),
             Err(unknown) => Err(Error::argument(unknown)),
         };
         out.line(answer.unwrap_or_else(|error| format!("error {error}")))?;
