@@ -18,7 +18,7 @@ $(BIN)/uv:
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet uv
 
-include $(wildcard python/*.mk ffi/*.mk ffi/unity/*.mk fuzz/*.mk tests/*.mk benches/*.mk examples/*/*.mk)
+include $(wildcard python/*.mk ffi/*.mk ffi/unity/*.mk fuzz/*.mk tests/*.mk tests/*/*.mk benches/*.mk examples/*/*.mk)
 
 .PHONY: test $(TESTS)
 test: $(TESTS)
@@ -26,6 +26,7 @@ test: $(TESTS)
 lint-rust:
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
+	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps --all-features
 
 test-rust:
 	cargo test --locked --all-features

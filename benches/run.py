@@ -21,7 +21,7 @@ import report
 
 ROOT = Path(__file__).parents[1]
 ROWS = peers.ROWS | ours.ROWS | adapters.ROWS
-NATIVE = ["cargo", "run", "--quiet", "--release", "--locked"]
+NATIVE = ["cargo", "run", "--quiet", "--release", "--locked", "--example=peers"]
 
 
 def output(*command: str) -> str:

@@ -11,7 +11,7 @@ CROSS_PROFILE ?= dev
 CROSS_PATH := PATH="$(CROSS)/toolchain/bin:$(BIN):$$PATH"
 
 $(CROSS)/toolchain/bin/rustc:
-	micromamba create --quiet --yes --prefix $(CROSS)/toolchain --channel conda-forge \
+	scripts/conda-env $(CROSS)/toolchain \
 		$(addsuffix =$(CROSS_RUST),rust rust-src rust-std-aarch64-unknown-linux-gnu \
 		rust-std-aarch64-apple-darwin rust-std-x86_64-apple-darwin)
 	touch $@

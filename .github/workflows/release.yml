@@ -1,6 +1,6 @@
 # NOT YET RUN: this workflow has been checked with actionlint alone.
 #
-# Builds the C archives, the wheels and the Unity package. A tag like v0.1.0 puts them in a draft
+# Builds the C archives, the wheels and the Unity package. A tag like v1.0.0 puts them in a draft
 # release; a run by hand only keeps them as artifacts.
 name: Release
 

@@ -1,10 +1,11 @@
-"""Writes the Unity package's .meta files, and packs it with the native libraries that exist."""
+"""Writes the Unity package's derived files, and packs it with the native libraries that exist."""
 
 import argparse
 import gzip
 import hashlib
 import io
 import json
+import re
 import sys
 import tarfile
 from collections.abc import Iterable
@@ -118,6 +119,15 @@ def missing_metas(files: dict[PurePosixPath, bytes]) -> dict[PurePosixPath, byte
     }
 
 
+def refresh() -> None:
+    """Writes what the package's files in the repository derive from others."""
+    for path, content in missing_metas(sources()).items():
+        (PACKAGE / path).write_bytes(content)
+    [version] = re.findall(r'^version = (".*")$', (ROOT / "Cargo.toml").read_text(), re.MULTILINE)
+    manifest = PACKAGE / "package.json"
+    manifest.write_text(re.sub(r'(?<="version": )".*"', version, manifest.read_text()))
+
+
 def pack(output: Path, folders: dict[str, Path]) -> Path:
     """Writes the tarball into `output`. `folders` has the folder of each Rust target's build."""
     files = sources()
@@ -159,7 +169,7 @@ def pack(output: Path, folders: dict[str, Path]) -> Path:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("metas", help="write the .meta files that are missing")
+    commands.add_parser("refresh", help="write the version, and the .meta files that are missing")
     packing = commands.add_parser("pack", help="write the tarball, and print its path")
     packing.add_argument("output", type=Path, help="the folder to write it in")
     packing.add_argument(
@@ -173,9 +183,8 @@ def main() -> None:
         "--host", nargs=2, metavar=("RUST_TARGET", "FOLDER"), help="a build without --target"
     )
     arguments = parser.parse_args()
-    if arguments.command == "metas":
-        for path, content in missing_metas(sources()).items():
-            (PACKAGE / path).write_bytes(content)
+    if arguments.command == "refresh":
+        refresh()
         return
     builds = (build for folder in arguments.targets for build in folder.glob("*/release"))
     folders = {build.parent.name: build for build in builds}

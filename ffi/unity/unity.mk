@@ -11,24 +11,22 @@ UNITY_TARGET_DIRS ?= $(CROSS)/cargo $(CARGO_DIR)
 CSHARP_BUILD := build/csharp
 NATIVE_METHODS := ffi/unity/Runtime/Native/NativeMethods.g.cs
 # $(call csbindgen,OUTPUT)
-csbindgen = cargo run --quiet --locked -p outflank-csbindgen -- $1 $(sort $(wildcard ffi/src/*.rs))
+csbindgen = cargo run --quiet --locked -p outflank-csbindgen --example outflank-csbindgen -- $1 $(sort $(wildcard ffi/src/*.rs))
 
 test-csharp bench-csharp: export DOTNET_ROOT := $(DOTNET_SDK)
 test-csharp bench-csharp: export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT := 1
 
 $(DOTNET_SDK)/dotnet:
-	@command -v micromamba >/dev/null \
-		|| { echo 'error: install micromamba, or set DOTNET_SDK to the folder of a .NET 8 SDK' >&2; exit 1; }
-	micromamba create --quiet --yes --prefix $(abspath build/dotnet) --channel conda-forge dotnet-sdk=8.0 >&2
+	scripts/conda-env $(abspath build/dotnet) dotnet-sdk=8.0
 
 # mono-devel has `mcs`, and the .NET Standard facade that mono-runtime lacks.
 need-mono:
 	@scripts/need mcs mono-devel
 
-# Run it after a change to the C ABI, and after adding a file to the package.
+# Run it after a change to the C ABI or the version, and after adding a file to the package.
 csharp:
 	$(call csbindgen,$(NATIVE_METHODS))
-	$(PYTHON) ffi/csharp/package.py metas
+	$(PYTHON) ffi/csharp/package.py refresh
 
 check-csharp:
 	mkdir -p $(CSHARP_BUILD)
