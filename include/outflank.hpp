@@ -3,8 +3,8 @@
 //
 // A call that input can make fail returns a Result, and then has changed nothing. Result::value()
 // throws the Error, or under -fno-exceptions prints it and aborts, so test a Result first there.
-// The other calls fail only on an object that was moved from or by a bug in the library, and then
-// act as value() does.
+// The other calls fail only on an object that was moved from, for want of memory or by a bug in the
+// library, and then act as value() does.
 //
 // Objects are values: a copy is independent, and threads may share one through const members.
 // outflank.h documents each call in full, and handle() gives access to it.
@@ -231,9 +231,7 @@ struct Observations {
 
 namespace detail {
 
-inline void must(outflank_status status) {
-    if (status != OUTFLANK_OK) raise(last_error(status));
-}
+inline void must(outflank_status status) { Result<>(status).value(); }
 
 /// A zeroed C struct that carries its size.
 template <class T>
@@ -245,10 +243,16 @@ T sized() {
 
 /// The answer of a C function whose last parameter is its one output.
 template <class T, class Function, class... Args>
-T get(Function function, Args... args) {
+Result<T> attempt(Function function, Args... args) {
     T value{};
-    must(function(args..., &value));
+    if (outflank_status status = function(args..., &value)) return last_error(status);
     return value;
+}
+
+/// attempt(), for a call that no input can make fail.
+template <class T, class Function, class... Args>
+T get(Function function, Args... args) {
+    return attempt<T>(function, args...).value();
 }
 
 /// The answer of a C function that ends in (buffer, capacity, len), in a string or a vector.
@@ -446,12 +450,7 @@ public:
     }
     /// Writes the ids without allocating, and returns how many there are.
     Result<size_t> legal_actions(Span<uint16_t> ids) const {
-        size_t len = 0;
-        if (outflank_status status =
-                outflank_state_legal_actions(handle(), ids.data, ids.size, &len)) {
-            return detail::last_error(status);
-        }
-        return len;
+        return detail::attempt<size_t>(outflank_state_legal_actions, handle(), ids.data, ids.size);
     }
     std::vector<Action> legal_moves() const { return actions(outflank_state_legal_moves); }
     std::vector<uint16_t> history() const {
@@ -461,19 +460,14 @@ public:
     std::vector<Action> last_turn() const { return actions(outflank_state_last_turn); }
     /// The fields of an id, whether or not it is legal.
     Result<Action> action(int32_t id) const {
-        outflank_action fields;
-        if (outflank_status status = outflank_state_action(handle(), id, &fields))
-            return detail::last_error(status);
-        return detail::convert(fields);
+        auto fields = detail::attempt<outflank_action>(outflank_state_action, handle(), id);
+        if (!fields) return fields.error();
+        return detail::convert(*fields);
     }
     /// The id of a legal action.
     Result<int32_t> action_id(std::string_view text) const {
-        int32_t id = 0;
-        if (outflank_status status =
-                outflank_state_action_id(handle(), text.data(), text.size(), &id)) {
-            return detail::last_error(status);
-        }
-        return id;
+        return detail::attempt<int32_t>(outflank_state_action_id, handle(), text.data(),
+                                        text.size());
     }
     /// The pieces that a legal action takes off the board.
     Result<std::vector<Piece>> removed(int32_t id) const {
@@ -488,14 +482,9 @@ public:
         return outflank_state_apply_squares(handle(), detail::raw(from), detail::raw(to));
     }
     /// Takes back the last action, and returns its id.
-    Result<int32_t> undo() {
-        int32_t id = 0;
-        if (outflank_status status = outflank_state_undo(handle(), &id))
-            return detail::last_error(status);
-        return id;
-    }
+    Result<int32_t> undo() { return detail::attempt<int32_t>(outflank_state_undo, handle()); }
     /// Plays random actions, to the end or for max_actions, and returns how many.
-    uint64_t play_randomly(uint64_t seed, uint64_t max_actions) {
+    uint64_t play_randomly(uint64_t seed, uint64_t max_actions = UINT64_MAX) {
         return detail::get<uint64_t>(outflank_state_play_randomly, handle(), seed, max_actions);
     }
 
@@ -553,21 +542,18 @@ public:
         return detail::numbers<uint8_t>(outflank_state_observation, handle(), detail::raw(player()),
                                         0u);
     }
-    Result<> write_observation(Player viewer, Observations out) const {
+    Result<> observation(Player viewer, Observations out) const {
         return outflank_state_observation(handle(), detail::raw(viewer), out.format, out.data,
                                           out.size, nullptr);
     }
     std::vector<int8_t> action_mask() const {
         return detail::numbers<int8_t>(outflank_state_action_mask, handle());
     }
-    Result<> write_action_mask(Span<int8_t> out) const {
+    Result<> action_mask(Span<int8_t> out) const {
         return outflank_state_action_mask(handle(), out.data, out.size, nullptr);
     }
     Result<uint64_t> perft(uint32_t depth) const {
-        uint64_t nodes = 0;
-        if (outflank_status status = outflank_state_perft(handle(), depth, &nodes))
-            return detail::last_error(status);
-        return nodes;
+        return detail::attempt<uint64_t>(outflank_state_perft, handle(), depth);
     }
 
     std::string to_json() const { return detail::text(outflank_state_to_json, handle()); }
@@ -692,6 +678,9 @@ class Batch : public detail::Value<outflank_batch, outflank_batch_free, outflank
 public:
     using Value::Value;
 
+    /// A copy that memory may be unable to hold. The copy constructor then acts as value() does.
+    Result<Batch> copy() const { return detail::make<Batch>(outflank_batch_copy, handle()); }
+
     static Result<Batch> create(const Rules &rules, size_t num_games,
                                 const BatchOptions &options = {}) {
         std::string lines;
@@ -715,7 +704,9 @@ public:
     Rules rules() const { return detail::make<Rules>(outflank_batch_rules, handle()).value(); }
     size_t num_games() const { return detail::get<size_t>(outflank_batch_num_games, handle()); }
     uint32_t threads() const { return detail::get<uint32_t>(outflank_batch_threads, handle()); }
-    std::string to_json() const { return detail::text(outflank_batch_to_json, handle()); }
+    Result<std::string> to_json() const {
+        return detail::fill<std::string>(outflank_batch_to_json, handle());
+    }
     /// From its stop() until its clear(), the opponent plays at random instead of searching.
     Stopper stopper() const {
         return detail::make<Stopper>(outflank_batch_stopper, handle()).value();
@@ -725,16 +716,12 @@ public:
         auto raw = detail::raw(outputs);
         return outflank_batch_reset(handle(), seed ? &*seed : nullptr, &raw);
     }
-    Result<> step(Span<const int32_t> actions, const Outputs &outputs = {}) {
-        auto raw = detail::raw(outputs);
-        return outflank_batch_step(handle(), actions.data, nullptr, actions.size, &raw);
-    }
-    /// step() in the games whose entry of active is not 0.
-    Result<> step_some(Span<const int32_t> actions, Span<const uint8_t> active,
-                       const Outputs &outputs = {}) {
+    /// A game whose entry of active is 0 stays as it is. If active is left out, all games play.
+    Result<> step(Span<const int32_t> actions, const Outputs &outputs = {},
+                  Span<const uint8_t> active = {}) {
         auto raw = detail::raw(outputs);
         // C takes one length for both, so pass on whichever is wrong.
-        size_t len = actions.size == num_games() ? active.size : actions.size;
+        size_t len = active.data && actions.size == num_games() ? active.size : actions.size;
         return outflank_batch_step(handle(), actions.data, active.data, len, &raw);
     }
     Result<> observe(const Outputs &outputs) {

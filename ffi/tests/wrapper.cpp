@@ -87,7 +87,7 @@ void a_state_describes_itself() {
     CHECK(*state.legal_actions(ids) == *state.perft(1) && ids[0] == state.legal_actions()[0] &&
           ids[0] == state.legal_moves()[0].id);
     CHECK(state.legal_actions({ids.data(), 1}).error().status == OUTFLANK_BUFFER_TOO_SMALL);
-    CHECK(state.write_observation(Player::black, floats) && state.write_action_mask(mask) &&
+    CHECK(state.observation(Player::black, floats) && state.action_mask(mask) &&
           mask == state.action_mask());
     const std::vector<uint8_t> bytes = state.observation();
     CHECK(floats == std::vector<float>(bytes.begin(), bytes.end()) &&
@@ -125,8 +125,8 @@ void a_batch_steps() {
     outputs.truncated = truncated;
     CHECK(batch.sample_logits(logits, 0, actions, log_probs) &&
           actions[9] == batch.legal_actions(9)->front());
-    CHECK(!batch.step_some(actions, std::vector<uint8_t>(39)) &&
-          batch.step_some(actions, std::vector<uint8_t>(40)));
+    CHECK(!batch.step(actions, {}, std::vector<uint8_t>(39)) &&
+          batch.step(actions, {}, std::vector<uint8_t>(40)));
     CHECK(batch.endings().empty());
     while (!truncated[0]) CHECK(batch.sample_actions(actions) && batch.step(actions, outputs));
     CHECK(batch.endings()[0].viewer == Player::black && batch.final_state(0)->outcome() &&
@@ -138,12 +138,12 @@ void a_batch_steps() {
     actions[7] = -1;
     CHECK(batch.step(actions).error().index == 7u);
     CHECK(batch.reset(3) && copy.reset(3) &&
-          Batch::from_json(batch.to_json())->to_json() == copy.to_json());
+          *Batch::from_json(*batch.to_json())->to_json() == *copy.to_json());
 
     // Hurried, a batch goes on as one with a random opponent does.
     options.opponent = "random";
     batch.stopper().stop();
-    Batch unhurried = copy;
+    Batch unhurried = *copy.copy();
     copy = *Batch::create(bayonet, 40, options);
     CHECK(batch.reset(3) && copy.reset(3) && unhurried.reset(3));
     auto positions = [](const Batch &games) {

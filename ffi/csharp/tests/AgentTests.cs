@@ -40,7 +40,7 @@ public static class AgentTests
         var thinking = Running(agent.ChooseAsync(state));
         state.Apply("f4-f6");
         state.Dispose();
-        agent.Stop();
+        agent.Stopper.Stop();
         True(thinking.Result.Stopped && start.Explain(thinking.Result.Action).Legal);
     }
 
@@ -84,7 +84,7 @@ public static class AgentTests
         Together(agent.Dispose, agent.Dispose);
         Eventually(() => thinking.IsCanceled && waiting.IsCanceled);
         Throws<ObjectDisposedException>(() => agent.ChooseAsync(state));
-        Throws<ObjectDisposedException>(agent.Stop);
+        Throws<ObjectDisposedException>(agent.Stopper.Stop);
     }
 
     private static Task<Choice> Running(Task<Choice> task)

@@ -13,7 +13,7 @@ public static class BatchTests
         var states = Enumerable.Range(0, Size).Select(batch.State).ToArray();
         var outputs = new Outputs
         {
-            Observation = new byte[Size * rules.ObservationLength],
+            Observation = new byte[Size * rules.ObservationLen],
             ActionMask = new sbyte[Size * rules.NumActions],
             LegalActions = new short[Size * rules.MaxLegalActions],
             LegalCounts = new int[Size],
@@ -23,7 +23,7 @@ public static class BatchTests
             Truncated = new bool[Size],
             Reason = new Reason[Size],
         };
-        var (actions, endings, view) = (new int[Size], new Ending[Size], new byte[rules.ObservationLength]);
+        var (actions, endings, view) = (new int[Size], new Ending[Size], new byte[rules.ObservationLen]);
         var (finals, ids) = (new byte[Size * view.Length], new ushort[rules.MaxLegalActions]);
         int won = 0, cut = 0;
         for (int step = 0; step < 3000; step++)
@@ -37,7 +37,7 @@ public static class BatchTests
                 var outcome = states[game].Outcome;
                 Equal((outcome?.Reason ?? Reason.None, outcome?.Truncated == false, outcome?.Truncated == true),
                     (outputs.Reason[game], outputs.Terminated[game], outputs.Truncated[game]));
-                Equal(outcome?.Winner switch { Side.White => 1f, Side.Black => -1f, _ => 0f }, outputs.Rewards[game * 2]);
+                Equal(outcome?.Winner switch { Player.White => 1f, Player.Black => -1f, _ => 0f }, outputs.Rewards[game * 2]);
                 if (outcome != null)
                 {
                     _ = outcome.Value.Truncated ? cut++ : won++;
@@ -63,11 +63,20 @@ public static class BatchTests
         using var batch = new Batch(new Rules("bayonet"), 8, new BatchOptions { Seed = 5, Start = BatchStart.RandomPlacement, Seat = Seat.Black, Opponent = "greedy" });
         batch.Reset();
         using Batch copy = batch.Copy(), loaded = Batch.FromJson(batch.ToJson());
-        Equal(Side.Black, batch.State(7).Player);
+        Equal(Player.Black, batch.State(7).Player);
         Contains("greedy", batch.ToJson());
         var first = Sample(batch);
         batch.Reset(seed: 5);
         Array.ForEach(new[] { batch, copy, loaded }, other => Same(first, Sample(other)));
+    }
+
+    public static void AnotherThreadHurriesTheOpponent()
+    {
+        using var batch = new Batch(new Rules("bayonet"), 1, new BatchOptions { Seat = Seat.White, Opponent = Endless });
+        Together(
+            () => { while (batch.State(0).Pieces().Length < 14) batch.Step(Sample(batch)); },
+            () => { System.Threading.Thread.Sleep(100); batch.Stopper.Stop(); });
+        Equal(Player.White, batch.State(0).Player);
     }
 
     public static void BadStepsNameTheGameAndChangeNothing()
@@ -106,7 +115,7 @@ public static class BatchTests
         True(search.MemoryBound > 0);
         search.Reset(seed: 1);
         search.Begin(state, state);
-        var (observations, logits, values) = (new float[2 * rules.ObservationLength], new float[2 * rules.MaxLegalActions], new float[2]);
+        var (observations, logits, values) = (new float[2 * rules.ObservationLen], new float[2 * rules.MaxLegalActions], new float[2]);
         for (int pending; (pending = search.Pending) > 0;)
         {
             search.Leaves(new Outputs { FloatObservation = observations });

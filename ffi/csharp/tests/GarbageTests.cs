@@ -19,15 +19,15 @@ public static class GarbageTests
             var rules = state.Rules;
             var (ids, moves) = (new ushort[rules.MaxLegalActions], new Move[rules.MaxLegalActions]);
             var (pieces, squares) = (new Piece[rules.Files * rules.Ranks], new Square[rules.Files * rules.Ranks]);
-            var (bytes, floats, mask) = (new byte[rules.ObservationLength], new float[rules.ObservationLength], new sbyte[rules.NumActions]);
+            var (bytes, floats, mask) = (new byte[rules.ObservationLen], new float[rules.ObservationLen], new sbyte[rules.NumActions]);
             var first = state.LegalMoves()[0];
             string text = first.Text;
             Equal(0, Garbage(() =>
             {
                 _ = (state.LegalActions(ids), state.LegalMoves(moves), state.Pieces(pieces), state.Targets(first.From.Value, squares));
-                _ = (state.Engaged(squares), state.Covered(Side.White, squares), state.Threats(Side.Black, squares), state.Wires(stackalloc int[2]));
-                _ = (state.Observation(Side.White, bytes), state.Observation(Side.Black, floats, true), state.ActionMask(mask));
-                _ = (state.Player, state.Turns, state.Key, state.Outcome?.Winner, state.Clock(Side.White), state.PieceAt(first.From.Value)?.Letter);
+                _ = (state.Engaged(squares), state.Covered(Player.White, squares), state.Threats(Player.Black, squares), state.Wires(stackalloc int[2]));
+                _ = (state.Observation(Player.White, bytes), state.Observation(Player.Black, floats, true), state.ActionMask(mask));
+                _ = (state.Player, state.Turns, state.Key, state.Outcome?.Winner, state.Clock(Player.White), state.PieceAt(first.From.Value)?.Letter);
                 _ = (state.Action(state.ActionId(text)).To, state.Removed(first.Id, pieces), Square.Parse("a1") == squares[0]);
                 state.Apply(first.Id);
                 _ = (state.History(ids), state.HistoryMoves(moves), state.LastTurn(moves), state.Undo());
@@ -45,7 +45,7 @@ public static class GarbageTests
         using var batch = new Batch(rules, 4);
         using var search = new TreeSearch(rules, 4, "{\"simulations\": 2}");
         var (actions, values, endings) = (new int[4], new float[4], new Ending[4]);
-        var (observations, logits) = (new float[4 * rules.ObservationLength], new float[4 * rules.NumActions]);
+        var (observations, logits) = (new float[4 * rules.ObservationLen], new float[4 * rules.NumActions]);
         Equal(0, Garbage(() =>
         {
             var outputs = new Outputs { FloatObservation = observations };
@@ -66,7 +66,7 @@ public static class GarbageTests
 
     public static void TheSampleMakesNoneBetweenActions()
     {
-        using var game = new BoardGame(new State("manevar"), new Agent("random"), Side.White);
+        using var game = new BoardGame(new State("manevar"), new Agent("random"), Player.White);
         Equal(0, Garbage(() =>
         {
             game.Update();

@@ -18,7 +18,7 @@ public static class SampleTests
         };
         foreach (var (name, position) in starts)
         {
-            foreach (var person in new[] { Side.White, Side.Black })
+            foreach (var person in new[] { Player.White, Player.Black })
             {
                 var state = new State(new Rules(name, "{\"turn_limit\": 100}"), position);
                 using var game = new BoardGame(state, new Agent("random", seed: 1), person);
@@ -41,7 +41,7 @@ public static class SampleTests
     public static void AClickedPieceShowsItsTargetsAndARefusalItsRule()
     {
         var state = new State("manevar");
-        using var game = new BoardGame(state, new Agent("random"), Side.White);
+        using var game = new BoardGame(state, new Agent("random"), Player.White);
         game.Click(At("f4"));
         Listed("f4", Marked(game, Mark.Selected));
         Same(state.Targets(At("f4")), Marked(game, Mark.Target));
@@ -57,7 +57,7 @@ public static class SampleTests
     {
         var state = new State("manevar");
         string start = state.Position;
-        using var game = new BoardGame(state, new Agent(Endless), Side.White);
+        using var game = new BoardGame(state, new Agent(Endless), Player.White);
         Enter(game, state.Explain("f4-f6").Action.Value);
         game.Press(ActionKind.End);
         game.Update();
@@ -72,7 +72,7 @@ public static class SampleTests
     public static void TheViewDrawsTheBoardAndPassesOnClicks()
     {
         // The stand-in's screen gives Bayonet squares of 100 pixels.
-        var view = new BoardView { opponent = "greedy", person = Side.Black };
+        var view = new BoardView { opponent = "greedy", person = Player.Black };
         Scene.Send(view, "OnEnable");
         Eventually(() =>
         {

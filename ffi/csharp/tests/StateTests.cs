@@ -20,7 +20,7 @@ public static class StateTests
     {
         var rules = new Rules(" Bayonet", "\uFEFF{\"files\": 9}\r\n");
         Equal(("bayonet", 9, 8), (rules.Game, rules.Files, rules.Ranks));
-        Equal((rules.ObservationPlanes * 72, rules.ActionPlanes * 72), (rules.ObservationLength, rules.NumActions));
+        Equal((rules.ObservationPlanes * 72, rules.ActionPlanes * 72), (rules.ObservationLen, rules.NumActions));
         Equal(rules, new Rules("bayonet", rules.HouseRules));
         Equal(rules.GetHashCode(), new Rules("bayonet", rules.HouseRules).GetHashCode());
         True(!rules.Equals(new Rules("bayonet")));
@@ -40,7 +40,7 @@ public static class StateTests
         {
             apply();
             Equal("White light infantry on f6", state.PieceAt(At("f6")).ToString());
-            Equal((Side.White, 0L, start), (state.Player, state.Turns, state.StartPosition));
+            Equal((Player.White, 0L, start), (state.Player, state.Turns, state.StartPosition));
             Listed($"{id}", state.History());
             Listed("f4-f6", state.HistoryMoves());
             Listed("f4-f6", state.LastTurn());
@@ -73,9 +73,10 @@ public static class StateTests
         Throws<ArgumentException>(() => state.Apply("\uD800"));
         Throws<ArgumentOutOfRangeException>(() => state.Perft(-1));
         Throws<InvalidPositionException>(() => new State("bayonet", ""));
-        Refused(Status.InvalidArgument, () => state.PieceAt(new Square(8, 0)));
-        Refused(Status.InvalidArgument, () => state.Targets(new Square(int.MinValue, int.MaxValue)));
-        Refused(Status.InvalidArgument, () => state.Clock((Side)2));
+        Refused(Status.InvalidArgument, () => state.Apply(new Square(8, 0), new Square(7, 0)));
+        Equal(null, state.PieceAt(new Square(8, 0)));
+        Listed("", state.Targets(new Square(int.MinValue, int.MaxValue)));
+        Refused(Status.InvalidArgument, () => state.Clock((Player)2));
         Refused(Status.BufferTooSmall, () => state.LegalActions(new ushort[15]));
         Refused(Status.BufferTooSmall, () => state.LegalMoves(Span<Move>.Empty));
         Refused(Status.InvalidData, () => State.FromJson("{"));
@@ -105,7 +106,7 @@ public static class StateTests
 
         using var over = new State("bayonet", "8/8/1s2SPS1/2sSS1s1/2Sf4/8/8/8 w move - 0 1");
         Equal(("B16", "White wins: OutOfTime"), (over.ExplainOutcome().Rule, over.ExplainOutcome().Outcome.ToString()));
-        Equal((null, 0), (over.Clock(Side.White), over.Clock(Side.Black)));
+        Equal((null, 0), (over.Clock(Player.White), over.Clock(Player.Black)));
     }
 
     public static void TheBoardAnswersQuestions()
@@ -113,8 +114,8 @@ public static class StateTests
         using var state = new State("manevar", "6k6/13/13/6Q6/13/6h6/6H6/13/13/13/13/A5K6 b - 0");
         Listed("A K H h Q k", state.Pieces().Select(piece => piece.Letter));
         Listed("g6 g7", state.Engaged());
-        Listed("c1 d1 e1 a3 a4 a5", state.Covered(Side.White));
-        Listed("", state.Threats(Side.White));
+        Listed("c1 d1 e1 a3 a4 a5", state.Covered(Player.White));
+        Listed("", state.Threats(Player.White));
         Listed("g11 f12 h12", state.Targets(At("g12")));
         Equal(null, state.PieceAt(At("b1")));
         using var bayonet = new State("bayonet");
@@ -125,9 +126,9 @@ public static class StateTests
     {
         using var state = new State("manevar");
         var rules = state.Rules;
-        var (bytes, floats, mask) = (new byte[rules.ObservationLength], new float[rules.ObservationLength], new sbyte[rules.NumActions]);
-        Equal(bytes.Length, state.Observation(Side.Black, bytes));
-        state.Observation(Side.Black, floats, channelsLast: true);
+        var (bytes, floats, mask) = (new byte[rules.ObservationLen], new float[rules.ObservationLen], new sbyte[rules.NumActions]);
+        Equal(bytes.Length, state.Observation(Player.Black, bytes));
+        state.Observation(Player.Black, floats, channelsLast: true);
         int squares = rules.Files * rules.Ranks;
         True(bytes.Any(value => value > 0));
         Same(bytes.Select(value => (float)value), bytes.Select((_, at) => floats[at % squares * rules.ObservationPlanes + at / squares]));

@@ -70,7 +70,7 @@ public static class ThreadTests
     {
         var rules = new Rules("bayonet");
         var state = new State(rules);
-        string[] remembered = { "Dispose", "ToString", "get_Rules", "get_NumGames", "get_Spec" };
+        string[] remembered = { "Dispose", "ToString", "get_Rules", "get_NumGames", "get_Spec", "get_Stopper" };
         foreach (var owner in new IDisposable[] { state, new Batch(rules, 1), new Agent("random"), new TreeSearch(rules, 1) })
         {
             owner.Dispose();

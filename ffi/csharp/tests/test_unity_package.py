@@ -99,8 +99,7 @@ def test_the_whole_c_abi_is_bound(root):
     sources = (root / "ffi/unity/Runtime").rglob("*.cs")
     used = names("".join(path.read_text() for path in sources if ".g." not in path.name))
     needless = {"outflank_abi_version", "outflank_rules_copy", "outflank_test_panic"}
-    unbound = {"outflank_batch_stopper"}
-    assert names(header) - used == needless | unbound
+    assert names(header) - used == needless
 
 
 def test_nothing_needs_a_just_in_time_compiler(root):

@@ -11,7 +11,6 @@ namespace Outflank
     public sealed class Agent : IDisposable
     {
         private readonly Handle<outflank_agent> handle;
-        private readonly Handle<outflank_stopper> stopper;
         // Never disposed: it has no timer or wait handle, and other threads may still read its token.
         private readonly CancellationTokenSource disposal = new CancellationTokenSource();
 
@@ -26,13 +25,15 @@ namespace Outflank
         private unsafe Agent(outflank_agent* native)
         {
             handle = new Handle<outflank_agent>(native, nameof(Agent), a => outflank_agent_free(a));
-            var made = handle.Get(IntPtr.Zero, (a, v) => outflank_agent_stopper(a, (outflank_stopper**)v));
-            stopper = new Handle<outflank_stopper>((outflank_stopper*)made, nameof(Agent), s => outflank_stopper_free(s));
+            Stopper = new Stopper(handle.Get(IntPtr.Zero, (a, v) => outflank_agent_stopper(a, (outflank_stopper**)v)));
             Spec = handle.Text((a, _, b, c, n) => outflank_agent_spec(a, b, c, n), 0);
         }
 
         /// <summary>The spec that it was made from.</summary>
         public string Spec { get; }
+
+        /// <summary>Ends a choice early, with the best action so far.</summary>
+        public Stopper Stopper { get; }
 
         /// <summary>A copy that makes the same choices.</summary>
         public unsafe Agent Copy() => new Agent((outflank_agent*)handle.Get(IntPtr.Zero, (a, v) => outflank_agent_copy(a, (outflank_agent**)v)));
@@ -50,22 +51,12 @@ namespace Outflank
         public Task<Choice> ChooseAsync(State state, Limits limits = default, CancellationToken cancellationToken = default) =>
             ThinkAsync(Snapshot(state), limits, cancellationToken);
 
-        /// <summary>
-        /// Makes the choice under way end at once, with the best action so far. If none is under way, the
-        /// next one does: a request is not lost to a thread that was slow to start.
-        /// </summary>
-        public unsafe void Stop()
-        {
-            using var lease = stopper.Use();
-            Errors.Check(outflank_stopper_stop(lease.Pointer));
-        }
-
         /// <summary>Cancels every choice under way or waiting, and frees the native memory.</summary>
         public void Dispose()
         {
             disposal.Cancel();
             handle.Dispose();
-            stopper.Dispose();
+            Stopper.Dispose();
         }
 
         /// <summary>Its <see cref="Spec"/>.</summary>
@@ -114,7 +105,7 @@ namespace Outflank
             try
             {
                 // Only while this choice holds the agent, so that the token stops no other.
-                using var registration = token.Register(Stop);
+                using var registration = token.Register(Stopper.Stop);
                 Errors.Check(outflank_agent_choose(agent.Pointer, state.Pointer, &bounds, &choice));
                 return new Choice(choice);
             }
@@ -122,8 +113,7 @@ namespace Outflank
             {
                 if (token.IsCancellationRequested)
                 {
-                    using var lease = stopper.Use();
-                    Errors.Check(outflank_stopper_clear(lease.Pointer));
+                    Stopper.Clear();
                 }
             }
         }

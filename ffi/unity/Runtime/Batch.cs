@@ -17,7 +17,7 @@ namespace Outflank
         public int Index => (int)raw.index;
 
         /// <summary>The side from which its final observation is shown.</summary>
-        public Side Viewer => (Side)raw.viewer;
+        public Player Viewer => (Player)raw.viewer;
 
         /// <summary>Its result.</summary>
         public Outcome Outcome => new Outcome(raw.outcome);
@@ -40,6 +40,7 @@ namespace Outflank
             Handle = new Handle<outflank_batch>(native, nameof(Batch), b => outflank_batch_free(b));
             Rules = new Rules((outflank_rules*)Handle.Get(IntPtr.Zero, (b, v) => outflank_batch_rules(b, (outflank_rules**)v)));
             NumGames = (int)Handle.Get((nuint)0, (b, v) => outflank_batch_num_games(b, v));
+            Stopper = new Stopper(Handle.Get(IntPtr.Zero, (b, v) => outflank_batch_stopper(b, (outflank_stopper**)v)));
         }
 
         private delegate int StateMaker(outflank_batch* batch, nuint index, outflank_state** state);
@@ -49,6 +50,9 @@ namespace Outflank
 
         /// <summary>The number of games.</summary>
         public int NumGames { get; }
+
+        /// <summary>Hurries a slow call: from its Stop until its Clear, the opponent plays at random instead of searching.</summary>
+        public Stopper Stopper { get; }
 
         /// <summary>The most threads that a call uses, the caller's included. Small batches use fewer.</summary>
         public int Threads => (int)Handle.Get(0u, (b, v) => outflank_batch_threads(b, v));
@@ -144,7 +148,11 @@ namespace Outflank
         public int FinalObservations(Span<float> buffer, bool channelsLast = false) => Final(Outputs.Format(floats: true, channelsLast), buffer);
 
         /// <summary>Frees the native memory and ends the threads, once any call under way has ended.</summary>
-        public void Dispose() => Handle.Dispose();
+        public void Dispose()
+        {
+            Handle.Dispose();
+            Stopper.Dispose();
+        }
 
         private int Final<T>(uint format, Span<T> buffer) where T : unmanaged =>
             Handle.Fill((batch, how, b, c, n) => outflank_batch_final_observations(batch, how, b, c, n), format, buffer);

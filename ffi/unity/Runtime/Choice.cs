@@ -38,7 +38,7 @@ namespace Outflank
         /// <summary>The positions that it looked at; for mcts, the simulations.</summary>
         public ulong Nodes => raw.nodes;
 
-        /// <summary>Whether <see cref="Agent.Stop"/> cut it short.</summary>
+        /// <summary>Whether <see cref="Agent.Stopper"/> cut it short.</summary>
         public bool Stopped => raw.stopped != 0;
     }
 }

@@ -39,7 +39,7 @@ namespace Outflank
         internal Outcome(outflank_outcome raw) => this.raw = raw;
 
         /// <summary>Null for a draw, and at the turn limit.</summary>
-        public Side? Winner => raw.winner == OUTFLANK_NONE ? null : (Side)raw.winner;
+        public Player? Winner => raw.winner == OUTFLANK_NONE ? null : (Player)raw.winner;
 
         /// <summary>Why it ended.</summary>
         public Reason Reason => (Reason)raw.reason;

@@ -15,7 +15,7 @@ namespace Outflank
     /// </remarks>
     public unsafe ref struct Outputs
     {
-        /// <summary>Rows of <see cref="Rules.ObservationLength"/>, from the acting player's side.</summary>
+        /// <summary>Rows of <see cref="Rules.ObservationLen"/>, from the acting player's side.</summary>
         public Span<byte> Observation;
 
         /// <summary>The same values as floats, in place of <see cref="Observation"/>.</summary>

@@ -4,8 +4,8 @@ using static Outflank.Native.NativeMethods;
 
 namespace Outflank
 {
-    /// <summary>One of the two players. The name Player is left to the game that uses this.</summary>
-    public enum Side
+    /// <summary>One of the two players.</summary>
+    public enum Player
     {
         /// <summary>The player who starts, from rank 1.</summary>
         White = OUTFLANK_WHITE,
@@ -25,7 +25,7 @@ namespace Outflank
         public Square Square => new Square(raw.square.file, raw.square.rank);
 
         /// <summary>Whose colour it has. A prisoner has his rescuer's.</summary>
-        public Side Player => (Side)raw.player;
+        public Player Player => (Player)raw.player;
 
         /// <summary>Its letter in a position, a capital for White.</summary>
         public char Letter => (char)raw.letter;

@@ -40,7 +40,7 @@ namespace Outflank
         public int ObservationPlanes => (int)shape.observation_planes;
 
         /// <summary>The values in an observation: planes × ranks × files.</summary>
-        public int ObservationLength => (int)shape.observation_len;
+        public int ObservationLen => (int)shape.observation_len;
 
         /// <summary>The planes that action ids map onto.</summary>
         public int ActionPlanes => (int)shape.action_planes;

@@ -102,7 +102,7 @@ namespace Outflank
         public int Undo() => Handle.Get(0, (s, v) => outflank_state_undo(s, v));
 
         /// <summary>Plays uniformly random actions, to the end of the game or for maxActions, and counts them.</summary>
-        public int PlayRandomly(ulong seed, int maxActions = 1_000_000)
+        public int PlayRandomly(ulong seed, int maxActions = int.MaxValue)
         {
             using var state = Handle.Use();
             ulong played;

@@ -39,7 +39,7 @@ namespace Outflank
         public string StartPosition => Handle.Text((s, _, b, c, n) => outflank_state_start_position(s, b, c, n), 0);
 
         /// <summary>The side to act. The same player often acts several times in a row.</summary>
-        public Side Player => (Side)Handle.Get(0, (s, v) => outflank_state_player(s, v));
+        public Player Player => (Player)Handle.Get(0, (s, v) => outflank_state_player(s, v));
 
         /// <summary>The turns played, by both sides together.</summary>
         public long Turns => Handle.Get(0u, (s, v) => outflank_state_turns(s, v));
@@ -68,15 +68,15 @@ namespace Outflank
             return equal != 0;
         }
 
-        /// <summary>Writes the observation from a player's side: <see cref="Rules.ObservationLength"/> values.</summary>
+        /// <summary>Writes the observation from a player's side: <see cref="Rules.ObservationLen"/> values.</summary>
         /// <param name="player">Whose view it is.</param>
         /// <param name="buffer">Where it goes.</param>
         /// <param name="channelsLast">The order (rank, file, plane), in place of (plane, rank, file).</param>
-        public int Observation(Side player, Span<byte> buffer, bool channelsLast = false) =>
+        public int Observation(Player player, Span<byte> buffer, bool channelsLast = false) =>
             Observe(player, Outputs.Format(floats: false, channelsLast), buffer);
 
-        /// <inheritdoc cref="Observation(Side, Span{byte}, bool)"/>
-        public int Observation(Side player, Span<float> buffer, bool channelsLast = false) =>
+        /// <inheritdoc cref="Observation(Player, Span{byte}, bool)"/>
+        public int Observation(Player player, Span<float> buffer, bool channelsLast = false) =>
             Observe(player, Outputs.Format(floats: true, channelsLast), buffer);
 
         /// <summary>Writes, for each of the <see cref="Rules.NumActions"/> ids, 1 if it is legal and otherwise 0.</summary>
@@ -97,7 +97,7 @@ namespace Outflank
         /// <summary>Its <see cref="Position"/>.</summary>
         public override string ToString() => Handle.IsClosed ? "(disposed)" : Position;
 
-        private int Observe<T>(Side player, uint format, Span<T> buffer) where T : unmanaged =>
+        private int Observe<T>(Player player, uint format, Span<T> buffer) where T : unmanaged =>
             Handle.Fill((s, how, b, c, n) => outflank_state_observation(s, (int)how.player, how.format, b, c, n), (player, format), buffer);
 
         private State Derive(Getter<outflank_state, IntPtr> make) => new State((outflank_state*)Handle.Get(IntPtr.Zero, make), rules);

@@ -35,7 +35,7 @@ namespace Outflank.Samples
         private readonly Stack<int> decisions = new Stack<int>();
 
         /// <summary>Takes over the state and the agent, and disposes them with itself.</summary>
-        public BoardGame(State state, Agent agent, Side person)
+        public BoardGame(State state, Agent agent, Player person)
         {
             (this.state, this.agent, Person) = (state, agent, person);
             (Files, Ranks, Wires) = (state.Rules.Files, state.Rules.Ranks, state.Wires());
@@ -44,7 +44,7 @@ namespace Outflank.Samples
             PositionChanged();
         }
 
-        public Side Person { get; }
+        public Player Person { get; }
 
         public int Files { get; }
 
@@ -66,10 +66,10 @@ namespace Outflank.Samples
 
         /// <summary>The square in a column and row of the screen, from its top left. The person sits at the bottom.</summary>
         public Square SquareAt(int column, int row) =>
-            Person == Side.White ? new Square(column, Ranks - 1 - row) : new Square(Files - 1 - column, row);
+            Person == Player.White ? new Square(column, Ranks - 1 - row) : new Square(Files - 1 - column, row);
 
         /// <summary>The number of rows of the screen above a wire.</summary>
-        public int RowsAbove(int wire) => Person == Side.White ? Ranks - wire : wire;
+        public int RowsAbove(int wire) => Person == Player.White ? Ranks - wire : wire;
 
         /// <summary>Whether the person can play an action that has no square: Free or End.</summary>
         public bool CanPress(ActionKind kind) => IndexOf(kind) >= 0;
@@ -194,7 +194,7 @@ namespace Outflank.Samples
                 Highlight(move.To, Mark.Target);
             }
             Highlight(square, Mark.Selected);
-            Status = state.ExplainOutcome()?.ToString() ?? Prompt() + Clock(Side.White) + Clock(Side.Black);
+            Status = state.ExplainOutcome()?.ToString() ?? Prompt() + Clock(Player.White) + Clock(Player.Black);
         }
 
         private void Highlight(Square? square, Mark mark)
@@ -234,6 +234,6 @@ namespace Outflank.Samples
             return $"{piece.Player} {piece.Name}";
         }
 
-        private string Clock(Side side) => state.Clock(side) is int turns ? $" {side}'s clock: {turns}." : "";
+        private string Clock(Player side) => state.Clock(side) is int turns ? $" {side}'s clock: {turns}." : "";
     }
 }

@@ -27,7 +27,7 @@ namespace Outflank.Samples
         [Tooltip("random, greedy, mcts:simulations=200, alphabeta:level=3, alphabeta:millis=500")]
         public string opponent = "alphabeta:level=3";
 
-        public Side person = Side.White;
+        public Player person = Player.White;
 
         private static readonly string[] Letters = new string[128];
 
@@ -94,7 +94,7 @@ namespace Outflank.Samples
             Fill(rect, Highlights[(int)board.MarkAt(square)]);
             if (board.PieceAt(square) is Piece piece)
             {
-                bool white = piece.Player == Side.White;
+                bool white = piece.Player == Player.White;
                 float margin = rect.width * 0.16f;
                 Fill(new Rect(rect.x + margin, rect.y + margin, rect.width - 2 * margin, rect.height - 2 * margin), white ? Color.white : Color.black);
                 letterStyle.normal.textColor = white ? Color.black : Color.white;
