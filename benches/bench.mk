@@ -1,6 +1,6 @@
 # Outflank and its peers, measured in one run. See docs/performance.md.
 
-.PHONY: bench
+.PHONY: bench bench-growth
 
 $(VENV)/peers: benches/requirements.txt | $(BIN)/uv
 	$(PIP_INSTALL) --requirements $<
@@ -8,3 +8,7 @@ $(VENV)/peers: benches/requirements.txt | $(BIN)/uv
 
 bench: $(VENV)/peers python
 	$(BIN)/python benches/run.py
+
+# See docs/limits.md.
+bench-growth: python
+	$(BIN)/python benches/growth.py

@@ -197,10 +197,20 @@ pub(crate) struct Settings(Vec<(String, Value)>);
 
 impl Settings {
     pub fn resolve(&self, game: GameKind) -> Result<Rules> {
-        fn shown(value: &Value) -> &dyn fmt::Display {
-            if let Value::String(word) = value { word } else { value }
+        Rules::new(game, self.0.iter().map(|(name, value)| (name, Shown(value))))
+    }
+}
+
+/// A house rule's value as a person would write it: a word without quotes, and 6 for `6.0`.
+struct Shown<'a>(&'a Value);
+
+impl fmt::Display for Shown<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.0, self.0.as_f64()) {
+            (Value::String(word), _) => word.fmt(f),
+            (value, Some(number)) if value.is_f64() => number.fmt(f),
+            (value, _) => value.fmt(f),
         }
-        Rules::new(game, self.0.iter().map(|(name, value)| (name, shown(value))))
     }
 }
 

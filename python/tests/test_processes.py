@@ -1,11 +1,12 @@
 """Threads, signals, forks and imports. What could hang runs in a process of its own."""
 
-import threading
+import contextlib
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-from outflank import VectorEnv
+from outflank import OutflankError, State, TreeSearch, VectorEnv
 from support import assert_same_step, run_python
 
 ENDLESS = "'alphabeta:millis=86400000'"
@@ -69,6 +70,12 @@ def test_a_forked_child_does_not_wait_for_its_parents_threads():
     """)
 
 
+def together(*jobs):
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        for job in [pool.submit(job) for job in jobs]:
+            job.result()
+
+
 def test_two_threads_on_one_environment_get_an_error_or_a_right_answer():
     env, expected = (VectorEnv("manevar", 256, seed=0, threads=1) for _ in range(2))
     actions, steps, refusals = np.full(256, -1), [], []
@@ -80,13 +87,42 @@ def test_two_threads_on_one_environment_get_an_error_or_a_right_answer():
             except RuntimeError as refusal:
                 refusals.append(refusal)
 
-    threads = [threading.Thread(target=work) for _ in range(2)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
+    together(work, work)
     assert set(steps) == {expected.observe().observation.sum()}
     assert_same_step(env.observe(), expected.observe())
+
+
+def test_two_threads_on_one_state_lose_no_action():
+    state, played = State("manevar", mate="off"), []
+
+    def work():
+        for number in range(300):
+            # Random play lets go of the GIL, so the other thread finds the state in use.
+            with contextlib.suppress(RuntimeError, OutflankError):
+                played.append(state.play_randomly(number, 2))
+                state.undo()
+                played.append(-1)
+
+    together(work, work)
+    assert sum(played) == len(state.history()) > 0
+    assert State.from_json(state.to_json()) == state
+
+
+def test_two_threads_on_one_search_get_an_error_or_a_right_answer():
+    search, alone = (TreeSearch("bayonet", 64, seed=0, threads=1) for _ in range(2))
+    env, answer = VectorEnv("bayonet", 64), (np.zeros((64, 98)), np.zeros(64))
+    search.begin(env)
+
+    def work():
+        pending = True
+        while pending:
+            with contextlib.suppress(RuntimeError, OutflankError):
+                if pending := search.pending:
+                    search.submit(*answer)
+
+    together(work, work)
+    expected = alone.run(env, lambda _: answer)
+    np.testing.assert_array_equal(search.results().legal_visits, expected.legal_visits)
 
 
 def test_the_package_needs_numpy_alone():

@@ -1,6 +1,7 @@
 import copy
 import json
 import pickle
+import random
 from xml.etree import ElementTree
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 
 import outflank
 from outflank import Piece, Rules, State
-from support import LAST_ACTION, played
+from support import LAST_ACTION, assert_same_step, played
 
 
 def round_trip(value):
@@ -26,6 +27,41 @@ def test_a_copy_has_the_history_and_the_house_rules(game, duplicate):
     assert len(state.history_moves()) == 30
     with pytest.raises(outflank.OutflankError, match="no action to undo"):
         twin.undo()
+
+
+def random_rules(game, rng):
+    pools = {
+        "bayonet": {
+            "files": range(4, 12),
+            "ranks": range(6, 12),
+            "camp": [2, 3],
+            "escape_turns": range(1, 100),
+            "edge_capture": ["edge", "corner"],
+            "captive": ["protected", "expendable"],
+        },
+        "manevar": {
+            "mate": ["full", "leader", "off"],
+            "charge": ["always", "engaged"],
+            "cavalry_path": ["clear", "first"],
+            "arrows": ["over", "blocked"],
+        },
+    }[game] | {"turn_limit": [0, 1, 30, 1_000_000]}
+    assert pools.keys() == Rules(game).house_rules.keys()
+    return Rules(game, **{name: rng.choice(pool) for name, pool in pools.items()})
+
+
+def test_pickles_keep_everything_under_any_house_rules(game):
+    rng = random.Random(0)
+    for seed in range(100):
+        state = State(random_rules(game, rng))
+        state.play_randomly(seed, rng.choice([0, 9, 40, 400]))
+        twin, record = round_trip(state), outflank.Record(state)
+        assert (twin, twin.history(), twin.rules) == (state, state.history(), state.rules)
+        assert (round_trip(record), round_trip(state.rules)) == (record, state.rules)
+        if not state.outcome:
+            env = outflank.VectorEnv(state.rules, 3, start=state, seed=seed)
+            env.step(env.sample_actions())
+            assert_same_step(*(e.step(e.sample_actions()) for e in (round_trip(env), env)))
 
 
 def test_an_action_is_an_id_text_or_squares():

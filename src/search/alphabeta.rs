@@ -111,8 +111,8 @@ pub(super) fn search<G: Game>(
     stop: &mut dyn FnMut() -> bool,
 ) -> Choice {
     let budget = Budget::new(limits, 1024, stop);
-    let by_time = limits.time.map(|time| time.as_micros().min(u64::MAX.into()) as u64 * 4);
-    let by_depth = limits.depth.map(|depth| 8u64.saturating_pow(depth) * 256);
+    let by_time = limits.time.map(|time| (4 * time.as_micros()).try_into().unwrap_or(u64::MAX));
+    let by_depth = limits.depth.map(|depth| 8u64.saturating_pow(depth).saturating_mul(256));
     let expected =
         [limits.nodes, by_time, by_depth].into_iter().flatten().min().unwrap_or(u64::MAX);
     let mut entries = (expected / 8).clamp(64, 1 << 20).next_power_of_two() as usize;

@@ -1,5 +1,7 @@
 //! The computer players.
 
+use std::time::Duration;
+
 use outflank::search::{Agent, Limits};
 use outflank::{GameKind, Player, State};
 
@@ -87,6 +89,16 @@ fn limits_are_kept() {
             .nodes,
         1234
     );
+}
+
+#[test]
+fn the_largest_limits_bound_nothing() {
+    let (state, mut limits) = (State::new(GameKind::Manevar), Limits::default());
+    (limits.nodes, limits.depth, limits.time) = (Some(9), Some(u32::MAX), Some(Duration::MAX));
+    for spec in ["mcts", "alphabeta"] {
+        let choice = Agent::new(spec, 0).unwrap().choose_until(&state, limits, &mut || false);
+        assert_eq!(choice.unwrap().nodes, 9);
+    }
 }
 
 #[test]

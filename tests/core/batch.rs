@@ -234,6 +234,19 @@ fn a_stopped_opponent_plays_at_random_instead_of_searching() {
 }
 
 #[test]
+fn a_saved_start_that_the_opponent_always_wins_from_does_not_hang_a_reset() {
+    // White can take the Leader at once, which a random player mostly overlooks.
+    let start = Start::positions(["6k6/13/13/13/6N6/13/13/13/13/13/p12/6K6 w - 0"]).unwrap();
+    let lenient = options(|o| (o.seat, o.start) = (Seat::Black, start));
+    let saved = Batch::new(GameKind::Manevar, 1, lenient).unwrap().to_json().unwrap();
+    let edited = saved.replace(r#""opponent":null"#, r#""opponent":"greedy""#);
+    let mut batch = Batch::from_json(&edited).unwrap();
+    batch.reset(None, Outputs::default()).unwrap();
+    assert_eq!(batch.options().opponent.as_deref(), Some("greedy"));
+    assert_eq!(batch.state(0).unwrap().player(), Player::Black);
+}
+
+#[test]
 fn sampling_follows_the_distribution() {
     let (n, width) = (6000, Rules::standard(GameKind::Bayonet).num_actions());
     let mut batch = Batch::new(GameKind::Bayonet, n, Options::default()).unwrap();

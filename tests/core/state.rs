@@ -85,6 +85,12 @@ fn house_rules_out_of_range_are_refused() {
 }
 
 #[test]
+fn a_whole_number_may_be_stored_as_a_float() {
+    let rules = Rules::from_json(GameKind::Bayonet, r#"{"files": 6.0, "turn_limit": 1e3}"#);
+    assert_eq!(rules.unwrap().to_string(), "bayonet files=6 turn_limit=1000");
+}
+
+#[test]
 fn rules_go_through_serde() {
     let rules = Rules::new(GameKind::Bayonet, [("captive", "expendable"), ("files", "6")]).unwrap();
     let json = serde_json::to_string(&rules).unwrap();
