@@ -1,7 +1,7 @@
 # The Python package. Its native module is built in place, in python/outflank/.
 
 TESTS += lint-python test-python
-.PHONY: selfplay python python-dev
+.PHONY: selfplay python python-dev stub
 
 export PYO3_PYTHON := $(BIN)/python
 DEVELOP := VIRTUAL_ENV=$(abspath $(VENV)) PATH="$(BIN):$$PATH" maturin develop --uv --locked --quiet
@@ -24,11 +24,21 @@ python-dev: $(VENV)/group-build
 selfplay: python
 	$(BIN)/python examples/selfplay.py
 
+STUB := python/outflank/_native.pyi
+DOCUMENTED_STUB := $(BIN)/python python/document_stub.py \
+	| $(BIN)/ruff check --quiet --fix-only --stdin-filename $(STUB) | $(BIN)/ruff format --stdin-filename $(STUB)
+
+# Run it after changing a docstring in python/src.
+stub: python-dev $(VENV)/group-test
+	text=$$($(DOCUMENTED_STUB)) && echo "$$text" > $(STUB)
+
 lint-python: python-dev $(VENV)/group-test
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy $(PYTHON_SOURCES)
 	$(BIN)/python -m mypy.stubtest --concise outflank._native
+	$(DOCUMENTED_STUB) | diff -u $(STUB) - \
+		|| { echo 'error: $(STUB) is stale; run `make stub`' >&2; exit 1; }
 
 test-python: python-dev $(VENV)/group-test
 	$(BIN)/pytest -q

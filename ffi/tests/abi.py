@@ -1,4 +1,4 @@
-"""Compares the header's ABI with baseline.abi. Run as a script, it writes a new baseline.
+"""Compares the header's ABI with its baseline. Run as a script, it writes a new one.
 
 abidiff reads debug information, and Rust's describes Rust: the insides of opaque handles, and no
 const. So it is given a C library of empty functions that is compiled from the header. Other checks
@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 from header import code, constants, functions
 
 HEADER = Path(__file__).parents[2] / "include/outflank.h"
-BASELINE = Path(__file__).with_name("baseline.abi")
+BASELINE = HEADER.parents[1] / "tests/frozen/c.abi"
 
 
 def without_later_fields(header):

@@ -1,7 +1,6 @@
 /* Seeded results are the same on every platform and on any number of threads.
  *
- * A failure prints the value that it found. The digests of the batches and the search change with
- * the encodings or the algorithms; the keys must never change. */
+ * A failure prints the value that it found. None of them may change. */
 
 #include "rows.h"
 

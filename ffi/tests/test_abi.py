@@ -1,5 +1,7 @@
 """The ABI may grow, and may not otherwise change."""
 
+import subprocess
+
 import pytest
 from abi import HEADER, breaks
 
@@ -40,6 +42,11 @@ def edited(old, new):
 def test_the_header_keeps_the_baseline(tmp_path):
     report = breaks(HEADER.read_text(), tmp_path)
     assert not report, report
+
+
+def test_the_cpp_api_of_the_first_release_compiles():
+    program = HEADER.parents[1] / "tests/frozen/api.cpp"
+    subprocess.run(["c++", "-std=c++17", "-fsyntax-only", "-I", HEADER.parent, program], check=True)
 
 
 @pytest.mark.parametrize("change", CHANGES)

@@ -1,5 +1,6 @@
 """Each way of getting the library into a project."""
 
+import ctypes
 import os
 import re
 import shlex
@@ -16,7 +17,7 @@ SONAME = f"liboutflank.so.{constants(HEADER)['OUTFLANK_MIN_COMPATIBLE_ABI_VERSIO
 CARGO_DIR = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
 
 RECIPES = {
-    "find_package": "find_package(outflank 0.1 REQUIRED)\nfind_package(outflank REQUIRED)",
+    "find_package": "find_package(outflank 1.0 REQUIRED)\nfind_package(outflank REQUIRED)",
     "add_subdirectory": f'add_subdirectory("{ROOT}" outflank)',
     "FetchContent": """include(FetchContent)
         FetchContent_Declare(outflank URL ${CMAKE_SOURCE_DIR}/outflank.tar
@@ -39,6 +40,18 @@ def test_the_library_exports_the_header_and_nothing_else(run, prefix):
 def test_the_soname_is_versioned(run, prefix):
     assert f"soname: [{SONAME}]" in run("readelf", "--dynamic", prefix / "lib" / SONAME)
     assert (prefix / "lib/liboutflank.so").readlink() == Path(SONAME)
+
+
+def test_the_version_is_that_of_the_workspace(run, prefix):
+    library = ctypes.CDLL(prefix / "lib" / SONAME)
+    library.outflank_version.restype = ctypes.c_char_p
+    version = library.outflank_version().decode()
+    assert f'\nversion = "{version}"\n' in (ROOT / "Cargo.toml").read_text()
+    query = ["pkg-config", "--modversion", "outflank"]
+    assert run(*query, PKG_CONFIG_PATH=prefix / "lib/pkgconfig") == f"{version}\n"
+    assert (
+        f'"{version}"' in (prefix / "lib/cmake/outflank/outflank-config-version.cmake").read_text()
+    )
 
 
 @pytest.mark.parametrize("static", [False, True])

@@ -13,7 +13,6 @@ _Action: TypeAlias = SupportsIndex | str | tuple[str, str]
 _Player: TypeAlias = SupportsIndex | Literal["white", "black"]
 _Path: TypeAlias = str | PathLike[str]
 _Out: TypeAlias = Step | Mapping[str, Any] | None
-
 __all__ = [
     "GAMES",
     "REASONS",
@@ -31,103 +30,215 @@ __all__ = [
     "run_command",
     "write_records",
 ]
-
 __version__: str
 GAMES: tuple[str, ...]
 REASONS: tuple[str | None, ...]
 
 @final
 class Rules:
-    """A game and its house rules, with the shapes that follow from them."""
+    """A game and its house rules, which are keywords: `Rules("bayonet", files=6)`.
+
+    It can stand wherever a game's name can, and gives the shapes that a network needs.
+    """
 
     def __new__(cls, game: str | Rules, **house_rules: int | str) -> Self: ...
     @property
-    def game(self) -> str: ...
+    def game(self) -> str:
+        """The game's name."""
+
     @property
-    def house_rules(self) -> dict[str, int | str]: ...
+    def house_rules(self) -> dict[str, int | str]:
+        """The value of every house rule, by name."""
+
     @property
-    def files(self) -> int: ...
+    def files(self) -> int:
+        """The board's width."""
+
     @property
-    def ranks(self) -> int: ...
+    def ranks(self) -> int:
+        """The board's height."""
+
     @property
-    def observation_shape(self) -> tuple[int, int, int]: ...
+    def observation_shape(self) -> tuple[int, int, int]:
+        """The planes, ranks and files of an observation."""
+
     @property
-    def action_shape(self) -> tuple[int, int, int]: ...
+    def action_shape(self) -> tuple[int, int, int]:
+        """The planes, ranks and files that action ids map onto."""
+
     @property
-    def num_actions(self) -> int: ...
+    def num_actions(self) -> int:
+        """The number of action ids, and so the length of a mask or a policy."""
+
     @property
-    def max_legal_actions(self) -> int: ...
+    def max_legal_actions(self) -> int:
+        """No position has more legal actions than this."""
+
     @property
-    def planes(self) -> tuple[str, ...]: ...
+    def planes(self) -> tuple[str, ...]:
+        """The names of an observation's planes, in order."""
+
     @property
-    def plane_maxima(self) -> tuple[int, ...]: ...
-    def mirrored_actions(self) -> NDArray[np.int64]: ...
+    def plane_maxima(self) -> tuple[int, ...]:
+        """The largest value that each plane can hold."""
+
+    def mirrored_actions(self) -> NDArray[np.int64]:
+        """For each action id, the id of the same action mirrored left to right."""
+
     def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, int | str]]: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
 
 @final
 class State:
-    """One game, with its history. House rules are keywords."""
+    """One game, with its history: `State("manevar", position=None, mate="full")`.
+
+    House rules are keywords. An action is an id, text such as "f4-f6", or a pair of squares. A
+    player is 0 or "white", 1 or "black". States with the same rules and position are equal.
+    """
 
     def __new__(
         cls, game: str | Rules, position: str | None = None, **house_rules: int | str
     ) -> Self: ...
     @property
-    def game(self) -> str: ...
+    def game(self) -> str:
+        """The game's name."""
+
     @property
-    def rules(self) -> Rules: ...
+    def rules(self) -> Rules:
+        """The game and its house rules."""
+
     @property
-    def position(self) -> str: ...
+    def position(self) -> str:
+        """The position, in the game's notation."""
+
     @property
-    def player(self) -> int: ...
+    def player(self) -> int:
+        """The side to act: 0 for White, 1 for Black. It often acts several times in a row."""
+
     @property
-    def turns(self) -> int: ...
+    def turns(self) -> int:
+        """The turns played, by both sides together."""
+
     @property
-    def outcome(self) -> Outcome | None: ...
+    def outcome(self) -> Outcome | None:
+        """The result, or None while the game goes on."""
+
     @property
-    def key(self) -> int: ...
+    def key(self) -> int:
+        """A 64-bit hash of the rules and the position, the same on every platform and in every release."""
+
     @property
-    def start_position(self) -> str: ...
-    def legal_actions(self) -> list[int]: ...
-    def legal_moves(self) -> list[str]: ...
-    def apply(self, action: _Action, /) -> None: ...
-    def undo(self) -> int: ...
-    def action_id(self, action: _Action) -> int: ...
-    def action(self, action: _Action) -> Action: ...
-    def explain(self, action: _Action) -> Explanation: ...
-    def explain_outcome(self) -> OutcomeExplanation | None: ...
-    def history(self) -> list[int]: ...
-    def history_moves(self) -> list[str]: ...
-    def last_turn(self) -> list[str]: ...
+    def start_position(self) -> str:
+        """The position at which the history begins."""
+
+    def legal_actions(self) -> list[int]:
+        """The ids of the legal actions, ascending. There are none once the game is over."""
+
+    def legal_moves(self) -> list[str]:
+        """The same actions as `legal_actions`, in the same order, as text."""
+
+    def apply(self, action: _Action, /) -> None:
+        """Plays an action. An illegal one raises IllegalActionError and changes nothing."""
+
+    def undo(self) -> int:
+        """Takes back the last action, and returns its id."""
+
+    def action_id(self, action: _Action) -> int:
+        """The id of a legal action."""
+
+    def action(self, action: _Action) -> Action:
+        """An action's text, kind and squares, whether or not it is legal."""
+
+    def explain(self, action: _Action) -> Explanation:
+        """Says whether an action is legal, by which rule, and what it would do."""
+
+    def explain_outcome(self) -> OutcomeExplanation | None:
+        """Says why the game is over, or returns None if it is not."""
+
+    def history(self) -> list[int]:
+        """The ids of the actions played since `start_position`."""
+
+    def history_moves(self) -> list[str]:
+        """The same actions as `history`, as text."""
+
+    def last_turn(self) -> list[str]:
+        """The actions so far of the turn under way, or else those of the turn before it, as text."""
+
     def observation(
         self,
         player: _Player | None = None,
         *,
         dtype: DTypeLike | None = None,
         channels_last: bool = False,
-    ) -> NDArray[Any]: ...
-    def action_mask(self) -> NDArray[np.int8]: ...
-    def piece_at(self, square: str) -> Piece | None: ...
-    def pieces(self) -> dict[str, Piece]: ...
-    def targets(self, square: str) -> list[str]: ...
-    def engaged(self) -> list[str]: ...
-    def covered(self, by: _Player) -> list[str]: ...
-    def threats(self, to: _Player) -> list[str]: ...
-    def clock(self, player: _Player) -> int | None: ...
-    def wires(self) -> list[int]: ...
-    def perft(self, depth: int) -> int: ...
-    def play_randomly(self, seed: int | None = None, max_actions: int | None = None) -> int: ...
-    def to_text(self, *, colour: bool = False) -> str: ...
-    def to_svg(self) -> str: ...
-    def to_rgb(self) -> NDArray[np.uint8]: ...
-    def to_html(self, title: str | None = None) -> str: ...
+    ) -> NDArray[Any]:
+        """The planes of `rules.planes`, from the side of `player` or else of the side to act.
+
+        `dtype` is uint8 (the default) or float32; the values are the same.
+        """
+
+    def action_mask(self) -> NDArray[np.int8]:
+        """An int8 for each action id: 1 if it is legal, and otherwise 0."""
+
+    def piece_at(self, square: str) -> Piece | None:
+        """The piece on a square, or None if it is empty or off the board."""
+
+    def pieces(self) -> dict[str, Piece]:
+        """Every piece, by its square."""
+
+    def targets(self, square: str) -> list[str]:
+        """The squares on which the piece on `square` can legally act now."""
+
+    def engaged(self) -> list[str]:
+        """Manevar: the squares of the engaged pieces of both sides (M13)."""
+
+    def covered(self, by: _Player) -> list[str]:
+        """Manevar: the squares in range of a player's archers and horse archers (M12)."""
+
+    def threats(self, to: _Player) -> list[str]:
+        """Manevar: the squares of the enemy pieces that threaten a player's Leader (M21)."""
+
+    def clock(self, player: _Player) -> int | None:
+        """Bayonet: a player's clock while it runs, and otherwise None (B12)."""
+
+    def wires(self) -> list[int]:
+        """Bayonet: for each wire, the number of ranks on White's side of it (B2)."""
+
+    def perft(self, depth: int) -> int:
+        """The number of sequences of `depth` actions from here. It releases the GIL."""
+
+    def play_randomly(self, seed: int | None = None, max_actions: int | None = None) -> int:
+        """Plays uniformly random actions, to the end or for `max_actions`, and returns their number.
+
+        Without a turn limit some games never end, and play stops when the history is full.
+        """
+
+    def to_text(self, *, colour: bool = False) -> str:
+        """The board as text; `colour` adds the escape codes of a terminal."""
+
+    def to_svg(self) -> str:
+        """The board as an SVG document, which is also what a notebook shows."""
+
+    def to_rgb(self) -> NDArray[np.uint8]:
+        """The same picture as pixels: uint8, of shape (height, width, 3)."""
+
+    def to_html(self, title: str | None = None) -> str:
+        """A self-contained web page that steps through the history and explains each action."""
+
     def _repr_svg_(self) -> str: ...
-    def mirrored(self) -> State: ...
-    def copy(self) -> State: ...
-    def to_json(self) -> str: ...
+    def mirrored(self) -> State:
+        """The same game, history and all, mirrored left to right."""
+
+    def copy(self) -> State:
+        """An independent copy, with the history."""
+
+    def to_json(self) -> str:
+        """The game, house rules, first position and actions, as versioned JSON."""
+
     @classmethod
-    def from_json(cls, json: str) -> State: ...
+    def from_json(cls, json: str) -> State:
+        """Reads what `to_json` wrote."""
+
     def __copy__(self) -> State: ...
     def __deepcopy__(self, memo: object, /) -> State: ...
     def __eq__(self, other: object, /) -> bool: ...
@@ -135,7 +246,24 @@ class State:
 
 @final
 class VectorEnv:
-    """Many games, stepped in one call. A game that ends restarts within the same step."""
+    """Many games under one set of rules, stepped in one call with the GIL released.
+
+    A game that ends restarts within the same step. The arrays of a Step are the caller's: no later
+    call writes to them unless they are passed as `out`. One seed gives the same games on any number
+    of threads, and a copy or a pickle resumes exactly. Overlapping calls from two threads raise
+    RuntimeError.
+
+    seed: of all randomness; None takes a fresh one.
+    threads: the most to use, the caller's included; 0 is one for each core.
+    start: "usual", "random_placement" (Bayonet), or positions or States to deal round in order.
+    on_illegal: "raise" refuses the whole step; "forfeit" ends that game as a loss.
+    seat: "both" for self-play. With "white", "black" or "random" the caller plays one colour,
+        and an opponent replies within each step.
+    opponent: an Agent or its spec; "random" by default. It takes its seeds from `seed`.
+    observation, action_mask, legal_actions: whether a Step has these arrays.
+    dtype, channels_last: the form of observations; uint8 (the default) or float32.
+    Other keywords are house rules.
+    """
 
     def __new__(
         cls,
@@ -156,30 +284,68 @@ class VectorEnv:
         **house_rules: int | str,
     ) -> Self: ...
     @property
-    def rules(self) -> Rules: ...
+    def rules(self) -> Rules:
+        """The game and its house rules."""
+
     @property
-    def num_envs(self) -> int: ...
+    def num_envs(self) -> int:
+        """The number of games."""
+
     @property
-    def num_actions(self) -> int: ...
+    def num_actions(self) -> int:
+        """The number of action ids."""
+
     @property
-    def observation_shape(self) -> tuple[int, int, int]: ...
+    def observation_shape(self) -> tuple[int, int, int]:
+        """The shape of one game's observation."""
+
     @property
-    def seed(self) -> int: ...
+    def seed(self) -> int:
+        """The seed that was set last."""
+
     @property
-    def threads(self) -> int: ...
-    def reset(self, seed: int | None = None, *, out: _Out = None) -> Step: ...
+    def threads(self) -> int:
+        """The most threads that a call uses. Small batches use fewer."""
+
+    def reset(self, seed: int | None = None, *, out: _Out = None) -> Step:
+        """Restarts every game. A seed does the same here as it does before the first reset."""
+
     def step(
         self, actions: ArrayLike, *, active: ArrayLike | None = None, out: _Out = None
-    ) -> Step: ...
-    def observe(self, *, out: _Out = None) -> Step: ...
-    def sample_actions(self) -> NDArray[np.int32]: ...
+    ) -> Step:
+        """Plays one action in each game: any integer array, list or CPU tensor of ids.
+
+        active: a boolean for each game; those with False stay as they are.
+        out: an earlier Step, or a dict of arrays or CPU tensors by field name, to write into.
+        """
+
+    def observe(self, *, out: _Out = None) -> Step:
+        """The Step of the last reset or step again, such as after unpickling."""
+
+    def sample_actions(self) -> NDArray[np.int32]:
+        """A uniformly random legal action for each game, as int32."""
+
     def sample_logits(
         self, logits: ArrayLike, temperature: float = 1.0
-    ) -> tuple[NDArray[np.int32], NDArray[np.float32]]: ...
-    def state(self, index: SupportsIndex) -> State: ...
-    def final_state(self, index: SupportsIndex) -> State: ...
-    def copy(self) -> VectorEnv: ...
-    def to_json(self) -> str: ...
+    ) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+        """Draws from the softmax of `logits / temperature` over each game's legal actions.
+
+        Returns the actions and their log-probabilities. A temperature of 0 takes the best. Each
+        game's logits have the shape `(num_actions,)` or `rules.action_shape`.
+        """
+
+    def state(self, index: SupportsIndex) -> State:
+        """A copy of one game at its current position, without its history."""
+
+    def final_state(self, index: SupportsIndex) -> State:
+        """The last position of a game that the last step ended."""
+
+    def copy(self) -> VectorEnv:
+        """An independent copy, which goes on exactly as this one would."""
+
+    def to_json(self) -> str:
+        """The games and the random numbers to come, as versioned JSON: for checkpoints without pickle."""
+
     @classmethod
     def from_json(
         cls,
@@ -190,41 +356,70 @@ class VectorEnv:
         legal_actions: bool = False,
         dtype: DTypeLike | None = None,
         channels_last: bool = False,
-    ) -> VectorEnv: ...
+    ) -> VectorEnv:
+        """Resumes `to_json` exactly. The JSON does not say which arrays a Step has; the keywords do."""
+
     def __copy__(self) -> VectorEnv: ...
     def __deepcopy__(self, memo: object, /) -> VectorEnv: ...
     def __len__(self) -> int: ...
 
 @final
 class Record:
-    """A played game as a file holds it."""
+    """A played game as a file holds it: `Record(state, tags={"event": "practice"})`."""
 
     def __new__(cls, state: State, tags: dict[str, Any] | None = None) -> Self: ...
     @property
-    def rules(self) -> Rules: ...
+    def rules(self) -> Rules:
+        """The game and its house rules."""
+
     @property
-    def start(self) -> str | None: ...
+    def start(self) -> str | None:
+        """The first position; None stands for the game's usual start."""
+
     @property
-    def actions(self) -> list[str]: ...
+    def actions(self) -> list[str]:
+        """The actions, as text."""
+
     @property
-    def outcome(self) -> Outcome | None: ...
+    def outcome(self) -> Outcome | None:
+        """The result that the record states, if the game was finished."""
+
     @property
-    def tags(self) -> dict[str, Any]: ...
-    def replay(self) -> State: ...
-    def to_json(self) -> str: ...
+    def tags(self) -> dict[str, Any]:
+        """A copy of whatever else the writer had to say, such as the players' names."""
+
+    def replay(self) -> State:
+        """Plays the game through, and returns its last State with the whole history.
+
+        It raises at the first illegal action, or if the outcome is not the one stated.
+        """
+
+    def to_json(self) -> str:
+        """The record as one line of JSON."""
+
     @classmethod
-    def from_json(cls, json: str) -> Record: ...
+    def from_json(cls, json: str) -> Record:
+        """Reads what `to_json` wrote."""
+
     def __eq__(self, other: object, /) -> bool: ...
 
 @final
 class Agent:
-    """A computer player, from a spec such as "alphabeta:level=3"."""
+    """A computer player of either game: `Agent("alphabeta:level=3", seed=0)`.
+
+    The spec is "random", "greedy", "mcts" or "alphabeta", with options after a colon. Calling the
+    agent with a State gives an action id. A copy or a pickle goes on as the original would.
+    """
 
     def __new__(cls, spec: str, seed: int | None = None) -> Self: ...
     @property
-    def spec(self) -> str: ...
+    def spec(self) -> str:
+        """The spec that it was made from."""
+
     @property
-    def seed(self) -> int: ...
+    def seed(self) -> int:
+        """The seed that it was made with."""
+
     def choose(
         self,
         state: State,
@@ -232,15 +427,38 @@ class Agent:
         nodes: int | None = None,
         depth: int | None = None,
         millis: int | None = None,
-    ) -> Choice: ...
-    def stop(self) -> None: ...
+    ) -> Choice:
+        """Chooses an action for the side to act, with the GIL released.
+
+        Any limit that is given replaces those of the spec.
+        """
+
+    def stop(self) -> None:
+        """From any thread: makes the search under way answer at once, with its best action so far.
+
+        If none is under way, the next one does.
+        """
+
     def __call__(self, state: State) -> int: ...
     def __copy__(self) -> Agent: ...
     def __deepcopy__(self, memo: object, /) -> Agent: ...
 
 @final
 class TreeSearch:
-    """Search trees that share your network. A setting left at None has its documented default."""
+    """Search trees that advance together and share your network, which can be in any framework.
+
+    `run` does a whole search. To drive it yourself, call `begin`, then `leaves` and `submit` while
+    `pending` is not 0, then `results`. Values are for the side to act. One seed gives the same
+    search on any number of threads.
+
+    algorithm: "gumbel" (Gumbel AlphaZero) or "puct".
+    simulations: what each search adds to each tree.
+    reuse: whether tree i keeps what it knows of game i's new position.
+    max_considered, gumbel_scale, c_visit, c_scale: Gumbel's settings.
+    c_puct, dirichlet_alpha, dirichlet_fraction, temperature: PUCT's settings.
+    action_mask, legal_actions, dtype, channels_last: the arrays of Leaves, as in VectorEnv.
+    Other keywords are house rules.
+    """
 
     def __new__(
         cls,
@@ -267,38 +485,82 @@ class TreeSearch:
         **house_rules: int | str,
     ) -> Self: ...
     @property
-    def rules(self) -> Rules: ...
+    def rules(self) -> Rules:
+        """The game and its house rules."""
+
     @property
-    def num_trees(self) -> int: ...
+    def num_trees(self) -> int:
+        """The most games that a search can start from."""
+
     @property
-    def seed(self) -> int: ...
+    def seed(self) -> int:
+        """The seed that was set last."""
+
     @property
-    def memory_bound(self) -> int: ...
+    def memory_bound(self) -> int:
+        """The bytes that the trees can take at most."""
+
     @property
-    def pending(self) -> int: ...
-    def reset(self, seed: int | None = None) -> None: ...
-    def begin(self, games: VectorEnv | Iterable[State]) -> None: ...
-    def leaves(self) -> Leaves: ...
-    def submit(self, logits: ArrayLike, values: ArrayLike) -> None: ...
-    def results(self, *, policy: bool = True) -> TreeResults: ...
+    def pending(self) -> int:
+        """The number of leaves that wait for the network; 0 once the search is done."""
+
+    def reset(self, seed: int | None = None) -> None:
+        """Forgets the trees, as after a change to the network, and sets the seed if one is given."""
+
+    def begin(self, games: VectorEnv | Iterable[State]) -> None:
+        """Starts a search from each game of a VectorEnv, or from some States."""
+
+    def leaves(self) -> Leaves:
+        """The positions that wait for the network, in the order of their trees."""
+
+    def submit(self, logits: ArrayLike, values: ArrayLike) -> None:
+        """Takes the network's answer for the k pending leaves, and finds the next ones.
+
+        logits: (k, num_actions) or (k, *action_shape) by id, or (k, max_legal_actions) in the order
+            of `Leaves.legal_actions`. Entries of illegal actions are not read.
+        values: (k,) or (k, 1), from -1 to 1, for the side to act in each leaf.
+        """
+
+    def results(self, *, policy: bool = True) -> TreeResults:
+        """What the finished search has found. `policy=False` leaves out the dense policy."""
+
     def run(
         self,
         games: VectorEnv | Iterable[State],
         network: Callable[[Leaves], tuple[Any, Any]],
         *,
         policy: bool = True,
-    ) -> TreeResults: ...
+    ) -> TreeResults:
+        """Searches from `games` with `network(leaves) -> (logits, values)`, and returns the results."""
 
-def forfeit(loser: _Player) -> Outcome: ...
+def forfeit(loser: _Player) -> Outcome:
+    """The outcome of a game that `loser` forfeits."""
+
 def run_arena(
     start: State,
     players: Sequence[object],
     names: Sequence[str],
     settings: tuple[int, int, int, int],
-) -> tuple[str, str, list[Record]]: ...
-def run_checks(paths: Sequence[_Path]) -> tuple[str, str, str]: ...
-def read_records(path: _Path) -> Iterator[Record]: ...
-def write_records(
-    path: _Path, games: Iterable[Record | State], *, overwrite: bool = False
-) -> int: ...
-def run_command(args: Sequence[str]) -> int: ...
+) -> tuple[str, str, list[Record]]:
+    """Plays a match between specs or callables, and returns its report as JSON and as text.
+
+    `settings` is the pairs, the seed, the opening turns and the threads. The records come third.
+    """
+
+def run_checks(paths: Sequence[_Path]) -> tuple[str, str, str]:
+    """Runs rule checks, and returns the report as JSON, as text and as JUnit XML."""
+
+def read_records(path: _Path) -> Iterator[Record]:
+    """Iterates over the records of a JSONL file, in constant memory.
+
+    A line that is no record raises an error that names it, and iteration can go on after that.
+    """
+
+def write_records(path: _Path, games: Iterable[Record | State], *, overwrite: bool = False) -> int:
+    """Writes Records or States to a new JSONL file as they come, and returns their number.
+
+    The file holds whole games at every moment. It replaces another only with `overwrite`.
+    """
+
+def run_command(args: Sequence[str]) -> int:
+    """Runs the command on the process's standard streams, and returns its exit status."""

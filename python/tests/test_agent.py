@@ -22,7 +22,12 @@ def test_an_agent_takes_the_leader(spec):
 def test_choices_follow_the_seed(game):
     state, agent = played(game, 20), Agent("random", seed=1)
     first = [agent(state) for _ in range(20)]
-    twins = [agent, copy.deepcopy(agent), pickle.loads(pickle.dumps(agent)), Agent("random", seed=1)]
+    twins = [
+        agent,
+        copy.deepcopy(agent),
+        pickle.loads(pickle.dumps(agent)),
+        Agent("random", seed=1),
+    ]
     own, copied, unpickled, restarted = ([twin(state) for _ in range(20)] for twin in twins)
     assert own == copied == unpickled != first == restarted
 

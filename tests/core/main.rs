@@ -5,6 +5,8 @@ mod allocation;
 mod batch;
 mod conformance;
 mod encodings;
+mod frozen;
+mod limits;
 mod properties;
 mod samples;
 mod state;

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -19,11 +20,12 @@ import outflank
 ROOT = Path(__file__).parents[3]
 sys.path.insert(0, str(ROOT))
 
+from examples.alphazero import storage  # noqa: E402
 from examples.alphazero.config import Config  # noqa: E402
 from examples.alphazero.network import DEVICE  # noqa: E402
 from examples.alphazero.selfplay import value_targets  # noqa: E402
 from examples.alphazero.starts import start_positions  # noqa: E402
-from examples.alphazero.trainer import untrained  # noqa: E402
+from examples.alphazero.trainer import Trainer, untrained  # noqa: E402
 
 TINY = """--channels 8 --blocks 1 --games 16 --steps 12 --simulations 4 --turns 8 --batch 64
     --replay 1 --workers 2 --iterations 12 --save-every 0 --scattered 0.05"""
@@ -137,6 +139,20 @@ def test_a_killed_run_resumes_exactly(tmp_path, undisturbed):
     finish(process, -signal.SIGKILL)
     finish(start("train bayonet", tmp_path, "--iterations 12"))
     assert_same_run(tmp_path, undisturbed)
+
+
+def test_a_checkpoint_of_the_first_release_plays_as_it_did_and_resumes(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/frozen/alphazero", tmp_path / "run")
+    checkpoint = storage.load(folder)
+    trainer, state = Trainer(Config(**checkpoint["config"]), checkpoint), outflank.State("bayonet")
+    state.play_randomly(0, 30)
+    board, legal = torch.tensor(state.observation()), torch.tensor(state.legal_actions()[:3])
+    logits, value = trainer.average(board[None].to(DEVICE), legal[None].to(DEVICE))
+    np.testing.assert_allclose(
+        [*logits[0].tolist(), value.item()], [0.00201, 0.00314, 0.00314, 0.06454], atol=1e-4
+    )
+    assert "3 iterations" in finish(start("train bayonet", folder, "--iterations 3"))
+    assert storage.load(folder)["log"][:2] == checkpoint["log"]
 
 
 def test_other_settings_do_not_overwrite_a_run(undisturbed):

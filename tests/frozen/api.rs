@@ -1,0 +1,283 @@
+//! The Rust API of version 1.0, as a program uses it. Each later version must compile this file.
+
+#![allow(dead_code, reason = "it is compiled and never run")]
+#![allow(clippy::type_complexity, reason = "the signatures are the point")]
+
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+use std::str::FromStr;
+
+use outflank::batch::{self, Batch, OnIllegal, Outputs, Seat, Start};
+use outflank::record::{Reader, Record, Writer};
+use outflank::search::arena::{self, Contestant, Fault, Table};
+use outflank::search::{
+    Agent, Algorithm, Choice, Limits, Logits, Stopper, TreeOptions, TreeResults, TreeSearch,
+};
+use outflank::{
+    Action, ActionKind, ActionRef, Error, ErrorKind, Explanation, GameKind, HouseRule, Layout,
+    Observations, Outcome, OutcomeExplanation, Piece, Plane, Player, Playout, Reason, Result,
+    RuleValue, RuleValues, Rules, Square, State, limits,
+};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+type Stop<'a> = &'a mut dyn FnMut() -> bool;
+
+/// Each expression has the type after it.
+macro_rules! typed {
+    ($($value:expr => $type:ty;)*) => { $(let _: $type = $value;)* };
+}
+
+/// Each type has the traits before it.
+macro_rules! bounded {
+    ($([$($bound:tt)*] $($type:ty),+;)*) => {$({
+        fn check<T: $($bound)*>() {}
+        $(check::<$type>();)+
+    })*};
+}
+
+fn traits() {
+    bounded! {
+        [Copy + Debug + Eq + Hash + Send + Sync]
+            Action, ActionKind, ErrorKind, GameKind, Outcome, Piece, Player, Reason, RuleValue, Rules, Square;
+        [Copy + Debug + Eq + Send + Sync]
+            ActionRef, Algorithm, HouseRule, Layout, Limits, OnIllegal, Plane, Playout, RuleValues, Seat,
+            batch::Ending;
+        [Copy + Debug + PartialEq + Send + Sync] Choice, TreeOptions, arena::Estimate;
+        [Clone + Debug + Eq + Send + Sync]
+            Error, Explanation, Fault, OutcomeExplanation, Record, Start, State, arena::Options, batch::Options;
+        [Clone + Debug + Send + Sync] Agent, Logits, Stopper, arena::Game, arena::Report;
+        [Debug + Send + Sync] Batch, Observations, Outputs, TreeResults, TreeSearch, Writer;
+        [Default]
+            Algorithm, Layout, Limits, OnIllegal, Outputs, Seat, Start, Stopper, TreeOptions, TreeResults,
+            arena::Options, batch::Options;
+        [Display]
+            Action, Agent, Explanation, GameKind, Outcome, Piece, Player, Reason, RuleValue, Rules, Square,
+            arena::Report;
+        [FromStr<Err = Error>] Algorithm, GameKind, OnIllegal, Player, Reason, Seat, Square, Start;
+        [Ord] Outcome, Player, Reason, Square;
+        [Hash] State;
+        [Serialize] Action, ActionKind, Choice, Explanation, OutcomeExplanation, Piece, RuleValue, arena::Report;
+        [Serialize + DeserializeOwned]
+            Agent, Algorithm, Batch, GameKind, OnIllegal, Outcome, Player, Reason, Rules, Seat, Square, Start,
+            State, TreeOptions, batch::Options;
+        [std::error::Error + From<std::io::Error> + From<serde_json::Error>] Error;
+        [Into<ActionRef<'static>>] u16, i32, i64, &str, &String, (Square, Square);
+        [Into<Rules>] GameKind;
+        [Into<Fault>] Error;
+        [Contestant] Agent;
+    }
+}
+
+fn constants() {
+    use {ActionKind as A, ErrorKind as E, Reason as R};
+    typed! {
+        outflank::VERSION => &str;
+        [limits::MAX_TEXT_BYTES, limits::MAX_ACTIONS, limits::MAX_RECORD_BYTES, limits::MAX_TAG_NESTING] => [usize; 4];
+        [limits::MAX_GAMES, limits::MAX_STARTS, limits::MAX_THREADS, limits::MAX_TREE_NODES] => [usize; 4];
+        (limits::MAX_PERFT_DEPTH, limits::MAX_OPENING_TURNS, limits::MAX_BATCH_BYTES) => (u32, u32, u64);
+        (GameKind::ALL, GameKind::Bayonet, GameKind::Manevar) => (&[GameKind], _, _);
+        (Player::BOTH, Player::White, Player::Black) => ([Player; 2], _, _);
+        [A::Move, A::Capture, A::Shot, A::Sacrifice, A::Place, A::Step, A::Free, A::End] => _;
+        [E::IllegalAction, E::InvalidAction, E::InvalidPosition, E::InvalidRules, E::InvalidData] => _;
+        [E::InvalidArgument, E::Limit, E::OutOfResources, E::Io] => _;
+        [R::Escaped, R::PrisonerCaptured, R::SoldiersCaptured, R::OutOfTime, R::NoMoves, R::TurnLimit] => _;
+        (R::ALL, [R::LeaderCaptured, R::BareLeaders, R::Checkmate, R::Forfeit]) => (&[Reason], _);
+        [ActionRef::Id(0_i64), ActionRef::Text(""), ActionRef::Squares(Square::new(0, 0), Square { file: 0_u8, rank: 0_u8 })] => _;
+        [Observations::U8(&mut [0_u8], Layout::ChannelsFirst), Observations::F32(&mut [0_f32], Layout::ChannelsLast)] => _;
+        [Start::Usual, Start::RandomPlacement, Start::Positions(vec![String::new()])] => _;
+        ([OnIllegal::Raise, OnIllegal::Forfeit], [Seat::Both, Seat::White, Seat::Black, Seat::Random]) => _;
+        ([Algorithm::Gumbel, Algorithm::Puct], [Logits::Dense(&[0_f32]), Logits::Legal(&[0_f32])]) => _;
+        [Fault::Forfeit(String::new()), Fault::Abort] => _;
+        Outcome { winner: Some(Player::White), reason: R::Forfeit } => _;
+    }
+}
+
+fn rules(rules: Rules, game: GameKind, rule: HouseRule, plane: Plane) {
+    typed! {
+        Rules::standard => fn(GameKind) -> Rules;
+        Rules::new(game, [("files", 6)]).and(Rules::new(game, [(String::new(), "")])) => Result<Rules>;
+        Rules::from_json => fn(GameKind, &str) -> Result<Rules>;
+        Rules::game => fn(&Rules) -> GameKind;
+        rules.house_rules().chain(rules.changed()).next() => Option<(&'static str, RuleValue)>;
+        [Rules::files, Rules::ranks, Rules::observation_len, Rules::num_actions, Rules::max_legal_actions]
+            => [fn(&Rules) -> usize; 5];
+        [Rules::observation_shape, Rules::action_shape] => [fn(&Rules) -> [usize; 3]; 2];
+        Rules::mirrored_actions => fn(&Rules) -> Vec<u16>;
+        (game.name(), game.house_rules(), game.planes()) => (&'static str, &'static [HouseRule], &'static [Plane]);
+        (game.pieces().next(), game.rule_numbers().next()) => (Option<Piece>, Option<String>);
+        (rule.name, plane.name, plane.max) => (&'static str, &'static str, u8);
+        match rule.default { RuleValue::Number(n) => Ok(n), RuleValue::Choice(word) => Err(word) } => Result<u32, &'static str>;
+        match rule.values { RuleValues::Numbers(a, b) => Ok([a, b]), RuleValues::Choices(words) => Err(words) }
+            => Result<[u32; 2], &'static [&'static str]>;
+    }
+}
+
+fn states(mut state: State, game: GameKind) {
+    typed! {
+        (State::new(game), State::from_position(game, "")) => (State, Result<State>);
+        State::from_json => fn(&str) -> Result<State>;
+        State::rules => fn(&State) -> &Rules;
+        [State::position, State::start_position, State::to_json, State::to_svg] => [fn(&State) -> String; 4];
+        (state.player(), state.turns(), state.outcome(), state.key()) => (Player, u32, Option<Outcome>, u64);
+        [State::legal_actions, State::history] => [fn(&State) -> &[u16]; 2];
+        [State::legal_moves, State::history_moves, State::last_turn] => [fn(&State) -> Vec<Action>; 3];
+        (state.action_id(""), state.action(0), state.explain(0)) => (Result<u16>, Result<Action>, Result<Explanation>);
+        (state.apply(0), state.undo()) => (Result<()>, Result<u16>);
+        (state.explain_outcome(), state.mirrored()) => (Option<OutcomeExplanation>, State);
+        (state.observation(), state.action_mask()) => (Vec<u8>, Vec<i8>);
+        State::write_observation => fn(&State, Player, Observations) -> Result<()>;
+        State::write_action_mask => fn(&State, &mut [i8]) -> Result<()>;
+        State::perft => fn(&State, u32) -> Result<u64>;
+        State::perft_until => fn(&State, u32, Stop) -> Result<Option<u64>>;
+        State::playout => fn(&State, u64, u64) -> Playout;
+        State::play_randomly => fn(&mut State, u64, u64) -> u64;
+        State::play_randomly_until => fn(&mut State, u64, u64, Stop) -> u64;
+        State::piece_at => fn(&State, Square) -> Option<Piece>;
+        State::targets => fn(&State, Square) -> Vec<Square>;
+        (state.pieces(), state.engaged(), state.wires()) => (Vec<(Square, Piece)>, Vec<Square>, Vec<u8>);
+        [State::covered, State::threats] => [fn(&State, Player) -> Vec<Square>; 2];
+        State::clock => fn(&State, Player) -> Option<u8>;
+        State::to_text => fn(&State, bool) -> String;
+        State::to_html => fn(&State, &str) -> Result<String>;
+    }
+    #[cfg(feature = "raster")]
+    {
+        let image: outflank::Image = state.to_rgb();
+        let _: (usize, usize, Vec<u8>) = (image.width, image.height, image.pixels);
+    }
+}
+
+fn values(
+    action: Action,
+    piece: Piece,
+    why: Explanation,
+    end: OutcomeExplanation,
+    run: Playout,
+    error: Error,
+) {
+    typed! {
+        (action.kind.name(), action.from, action.to) => (&'static str, Option<Square>, Option<Square>);
+        (piece.player.opponent(), piece.player.name(), piece.letter, piece.name) => (Player, &'static str, char, &'static str);
+        (why.action, why.rule, why.message, why.removed) => (Option<Action>, &'static str, String, Vec<(Square, Piece)>);
+        ([why.legal, why.owes_sacrifice, why.ends_turn], why.outcome) => ([bool; 3], Option<Outcome>);
+        (end.outcome.truncated(), end.outcome.rewards(), end.outcome.reason.name()) => (bool, [f32; 2], &'static str);
+        (end.rule, end.message) => (&'static str, String);
+        (run.actions, run.turns, run.outcome) => (u64, u32, Option<Outcome>);
+        (error.kind(), error.rule(), error.index()) => (ErrorKind, Option<&'static str>, Option<usize>);
+    }
+}
+
+fn batches(batch: Batch, options: batch::Options, out: Outputs, ending: batch::Ending) {
+    typed! {
+        Batch::new(GameKind::Bayonet, 1_usize, options.clone()) => Result<Batch>;
+        Batch::from_json => fn(&str) -> Result<Batch>;
+        (batch.try_clone(), batch.to_json(), batch.stopper()) => (Result<Batch>, Result<String>, Stopper);
+        (batch.rules(), batch.options(), batch.num_games(), batch.threads()) => (&Rules, &batch::Options, usize, usize);
+        Batch::reset => fn(&mut Batch, Option<u64>, Outputs) -> Result<()>;
+        Batch::step => fn(&mut Batch, &[i32], Outputs) -> Result<()>;
+        Batch::step_active => fn(&mut Batch, &[i32], &[u8], Outputs) -> Result<()>;
+        Batch::observe => fn(&mut Batch, Outputs) -> Result<()>;
+        Batch::sample_actions => fn(&mut Batch, &mut [i32]) -> Result<()>;
+        Batch::sample_logits => fn(&mut Batch, &[f32], f32, &mut [i32], &mut [f32]) -> Result<()>;
+        Batch::legal_actions => fn(&Batch, usize) -> Result<&[u16]>;
+        [Batch::state, Batch::final_state] => [fn(&Batch, usize) -> Result<State>; 2];
+        Batch::endings => fn(&Batch) -> Vec<batch::Ending>;
+        Batch::final_observations => fn(&Batch, Observations) -> Result<()>;
+        Start::positions([""]) => Result<Start>;
+        (options.seed, options.threads, options.start) => (u64, usize, Start);
+        (options.on_illegal, options.seat, options.opponent) => (OnIllegal, Seat, Option<String>);
+        (out.observation, out.rewards) => (Option<Observations>, Option<&mut [f32]>);
+        (out.legal_actions, out.legal_counts) => (Option<&mut [i16]>, Option<&mut [i32]>);
+        [out.action_mask, out.player] => [Option<&mut [i8]>; 2];
+        [out.terminated, out.truncated, out.reason] => [Option<&mut [u8]>; 3];
+        (ending.index, ending.outcome, ending.viewer) => (usize, Outcome, Player);
+    }
+}
+
+fn agents(agent: Agent, limits: Limits, choice: Choice) {
+    typed! {
+        Agent::new => fn(&str, u64) -> Result<Agent>;
+        Agent::from_json => fn(&str) -> Result<Agent>;
+        (agent.spec(), agent.stopper(), agent.to_json()) => (&str, Stopper, String);
+        Agent::choose => fn(&mut Agent, &State) -> Result<Choice>;
+        Agent::choose_until => fn(&mut Agent, &State, Limits, Stop) -> Result<Choice>;
+        [Stopper::stop, Stopper::clear] => [fn(&Stopper); 2];
+        (limits.nodes, limits.depth, limits.time) => (Option<u64>, Option<u32>, Option<std::time::Duration>);
+        (choice.action, choice.value, choice.nodes, choice.depth, choice.stopped) => (u16, f32, u64, u32, bool);
+    }
+}
+
+fn searches(search: TreeSearch, o: TreeOptions, found: TreeResults) {
+    typed! {
+        TreeSearch::new(GameKind::Bayonet, 1_usize, o) => Result<TreeSearch>;
+        (search.rules(), search.options(), search.memory_bound()) => (&Rules, &TreeOptions, u64);
+        [search.num_trees(), search.num_roots(), search.pending()] => [usize; 3];
+        TreeSearch::reset => fn(&mut TreeSearch, Option<u64>);
+        TreeSearch::begin => fn(&mut TreeSearch, &Batch) -> Result<()>;
+        TreeSearch::begin_states => fn(&mut TreeSearch, &[&State]) -> Result<()>;
+        TreeSearch::leaves => fn(&mut TreeSearch, Outputs) -> Result<()>;
+        TreeSearch::submit => fn(&mut TreeSearch, Logits, &[f32]) -> Result<()>;
+        TreeSearch::results => fn(&mut TreeSearch, TreeResults) -> Result<()>;
+        TreeOptions::from_json => fn(&str) -> Result<TreeOptions>;
+        (o.algorithm, o.simulations, o.seed, o.threads, o.reuse, o.max_considered) => (Algorithm, u32, u64, usize, bool, u32);
+        [o.gumbel_scale, o.c_visit, o.c_scale, o.c_puct, o.dirichlet_alpha, o.dirichlet_fraction, o.temperature] => [f32; 7];
+        [found.values, found.policy, found.legal_policy] => [Option<&mut [f32]>; 3];
+        ([found.actions, found.legal_visits], found.legal_actions) => ([Option<&mut [i32]>; 2], Option<&mut [i16]>);
+    }
+}
+
+struct Least;
+
+impl Contestant for Least {
+    fn choose(&mut self, _: &State, _: Stop) -> Result<u16, Fault> {
+        Err(Fault::Abort)
+    }
+}
+
+fn matches(options: arena::Options, game: arena::Game, report: arena::Report) {
+    typed! {
+        arena::play => fn(&State, &arena::Options, &mut [Table], &mut dyn FnMut(arena::Game), Stop) -> Result<arena::Report>;
+        [Box::new(Least), Box::new(Least)] => Table;
+        Least::begin => fn(&mut Least, &State, u64) -> Result<(), Fault>;
+        ([options.pairs, options.seed, options.max_actions], options.opening_turns) => ([u64; 3], u32);
+        (game.contestant(game.first), game.pair, game.opening_actions) => (usize, u64, usize);
+        (game.state, game.outcome, game.forfeit) => (State, Option<Outcome>, Option<String>);
+        ([report.wins, report.draws, report.losses], report.pairs, report.forfeits) => ([u64; 3], [u64; 5], [u64; 2]);
+        ([report.score, report.elo, report.white_score], report.interrupted) => ([arena::Estimate; 3], bool);
+        [report.score.value, report.score.low, report.score.high] => [f64; 3];
+    }
+}
+
+fn records(mut record: Record, state: &State, mut reader: Reader<&[u8]>) {
+    typed! {
+        (Record::from(state), record.to_json(), record.replay()) => (Record, String, Result<State>);
+        Record::from_json => fn(&str) -> Result<Record>;
+        Record::from_match => fn(&arena::Game, [&str; 2], u64) -> Record;
+        record.set_tags("") => Result<()>;
+        (record.rules, record.start, record.actions) => (Rules, Option<String>, Vec<String>);
+        (record.outcome, record.tags) => (Option<Outcome>, serde_json::Map<String, serde_json::Value>);
+        (Reader::new(std::io::empty()), reader.line(), reader.next()) => (Reader<_>, usize, Option<Result<Record>>);
+        Writer::create("", false) => Result<Writer>;
+        Writer::write => fn(&mut Writer, &Record) -> Result<()>;
+    }
+}
+
+#[cfg(feature = "check")]
+fn checks(
+    report: outflank::check::Report,
+    check: outflank::check::Verdict,
+    failure: outflank::check::Failure,
+) {
+    use outflank::check::{Failure, Report, SCHEMA, Verdict, run, run_until};
+    bounded! { [Clone + Debug + Default + Display + Serialize] Report; }
+    typed! {
+        (run([""]), run_until([""], &mut || false), SCHEMA) => (Result<Report>, Result<Option<Report>>, &str);
+        (report.is_success(), report.to_junit()) => (bool, String);
+        (report.passed, report.failed, report.checks) => (usize, usize, Vec<Verdict>);
+        (check.file, check.line, check.name, check.cites) => (String, usize, Option<String>, Vec<String>);
+        (check.rules, check.failures) => (Rules, Vec<Failure>);
+        (failure.line, failure.field, failure.reasons, failure.board) => (usize, &'static str, Vec<String>, Option<String>);
+        [failure.expected, failure.actual, failure.position] => [String; 3];
+    }
+}
