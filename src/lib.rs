@@ -33,7 +33,7 @@ pub mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(any(fuzzing, all(test, feature = "cli")))]
+#[cfg(all(any(test, fuzzing), feature = "cli"))]
 pub mod fuzz;
 pub mod limits;
 pub mod record;

@@ -41,3 +41,8 @@ mod tree_search;
 mod arrays;
 mod pointers;
 mod threads;
+
+/// cbindgen:ignore
+#[cfg(any(test, fuzzing))]
+#[path = "../../fuzz/c_calls/mod.rs"]
+pub mod fuzz;

@@ -11,7 +11,7 @@ mod document;
 pub(crate) mod draft;
 mod expectation;
 pub(crate) mod files;
-#[cfg(any(fuzzing, all(test, feature = "cli")))]
+#[cfg(all(any(test, fuzzing), feature = "cli"))]
 pub(crate) mod fuzz;
 mod junit;
 mod node;

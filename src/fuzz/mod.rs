@@ -63,7 +63,8 @@ fn every_target_passes_its_seeds() {
     }
     let targets = by_name!(action diagram house_rules pickle position record scenario ugi verify);
     let files = |directory: &str| fs::read_dir(directory).unwrap().map(|file| file.unwrap().path());
-    assert_eq!(files("fuzz/seeds").count(), targets.len(), "seeds and targets do not match");
+    let own = files("fuzz/seeds").filter(|directory| !directory.ends_with("c_calls"));
+    assert_eq!(own.count(), targets.len(), "seeds and targets do not match");
     for (name, target) in targets {
         let seeds: Vec<_> = files(&format!("fuzz/seeds/{name}")).collect();
         assert!(!seeds.is_empty(), "{name} has no seeds");
