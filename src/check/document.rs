@@ -36,9 +36,11 @@ impl<'a> Document<'a> {
     }
 
     pub fn toml(&self) -> Result<Node> {
-        let table = DeTable::parse(self.text).map_err(|error| Fault {
-            line: self.line(error.span().map_or(0, |span| span.start)),
-            message: format!("invalid TOML: {}", error.message()),
+        let table = DeTable::parse(self.text).map_err(|error| {
+            let at = error.span().map_or(0, |span| span.start);
+            let message =
+                format!("invalid TOML: {}{}", error.message(), odd_character(self.text, at));
+            Fault { line: self.line(at), message }
         })?;
         self.toml_node(&Spanned::new(table.span(), DeValue::Table(table.into_inner())), 0)
     }
@@ -49,10 +51,11 @@ impl<'a> Document<'a> {
         let value = match spanned.get_ref() {
             DeValue::Boolean(value) => Value::Bool(*value),
             DeValue::String(text) => Value::Text(text.to_string()),
-            DeValue::Integer(number) => Value::Text(number.to_string()),
-            DeValue::Float(_) | DeValue::Datetime(_) => {
-                Value::Text(self.text[spanned.span()].into())
+            DeValue::Integer(number) => {
+                let value = i128::from_str_radix(number.as_str(), number.radix());
+                Value::Text(value.map_or_else(|_| number.to_string(), |value| value.to_string()))
             }
+            DeValue::Float(_) | DeValue::Datetime(_) => number(&self.text[spanned.span()]),
             DeValue::Array(items) => Value::List(items.iter().map(child).collect::<Result<_>>()?),
             DeValue::Table(table) => {
                 let mut entries: Vec<_> = table.iter().collect();
@@ -91,10 +94,23 @@ impl<'a> Document<'a> {
                 let entries = entries.map_err(invalid)?.into_iter();
                 Value::Map(entries.map(|(key, raw)| Ok((key, child(raw)?))).collect::<Result<_>>()?)
             }
-            _ => Value::Text(text.into()),
+            _ => number(text),
         };
         Ok(Node { line, value })
     }
+}
+
+/// Spreadsheets and data frames write 16 as `16.0`.
+fn number(written: &str) -> Value {
+    let whole = written.split_once('.').filter(|(_, fraction)| fraction.bytes().all(|b| b == b'0'));
+    Value::Text(whole.map_or(written, |parts| parts.0).into())
+}
+
+/// Names a curly quote or a no-break space at an error, since an editor hardly shows it.
+fn odd_character(text: &str, at: usize) -> String {
+    let near = text.get(at..).unwrap_or_default().chars().take_while(|&c| c != '\n').take(2);
+    let odd = near.map(|c| (c, u32::from(c))).find(|(c, _)| !c.is_ascii());
+    odd.map_or(String::new(), |(c, code)| format!("; found '{c}' (U+{code:04X})"))
 }
 
 fn invalid(error: &serde_json::Error, first_line: usize) -> Fault {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crate::games::GameKind;
 use crate::grid::{Square, board_text};
 use crate::piece::Player;
 use crate::rules::Rules;
@@ -18,11 +17,7 @@ pub(crate) struct Draft {
 impl Draft {
     /// An empty board at the start of White's first turn.
     pub fn new(rules: Rules) -> Self {
-        let own: &[_] = match rules.game() {
-            GameKind::Bayonet => &[("phase", "move"), ("white_clock", "-"), ("black_clock", "-")],
-            GameKind::Manevar => &[("progress", "-")],
-        };
-        let fields = [&[("player", "w")], own, &[("turns", "0")]].concat();
+        let fields = [&[("player", "w")], rules.game().lore().fields, &[("turns", "0")]].concat();
         let fields = fields.into_iter().map(|(name, value)| (name, value.into())).collect();
         Self { rules, pieces: BTreeMap::new(), fields }
     }

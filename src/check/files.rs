@@ -6,14 +6,14 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::document::Document;
-use super::node::{Fault, Result};
+use super::node::{Fault, Node, Result};
 use super::scenario::Scenario;
 use crate::error::{Error, ErrorKind};
 use crate::record::lines::Lines;
-use crate::text;
+use crate::{memory, text};
 
 /// The longest TOML or JSON file, and the longest line of a JSON lines file.
-const MAX_BYTES: usize = 16 << 20;
+const MAX_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -42,9 +42,10 @@ pub(super) fn find(paths: &[PathBuf]) -> crate::Result<Vec<PathBuf>> {
     let mut pending: Vec<_> = paths.iter().rev().cloned().collect();
     while let Some(path) = pending.pop() {
         let named = |error: io::Error| Error::from(error).within(path.display());
-        if !seen.insert(path.canonicalize().map_err(named)?) {
+        // A pipe has no canonical path.
+        if !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
             continue;
-        } else if !path.is_dir() {
+        } else if !path.metadata().map_err(named)?.is_dir() {
             files.push(path);
             continue;
         }
@@ -79,10 +80,18 @@ pub(super) fn read<'a>(input: impl Read + 'a, format: Format) -> Checks<'a> {
         Err(error) => Err(Fault { line, message: error.to_string() }),
     });
     if format == Format::JsonLines {
-        return Box::new(lines.flat_map(|read| match read {
-            Ok((text, _)) if text.chars().all(text::is_blank) => Vec::new(),
-            read => Scenario::all(read.and_then(|(text, line)| Document::new(&text, line).json())),
-        }));
+        let mut is_pretty = false;
+        let checks = lines.map_while(move |read| match read {
+            _ if is_pretty => None,
+            Ok((text, _)) if text.chars().all(text::is_blank) => Some(Vec::new()),
+            Ok((text, line)) if matches!(text.trim(), "{" | "[") => {
+                is_pretty = true;
+                let message = "JSON that is spread over lines belongs in a .json file".into();
+                Some(vec![Err(Fault { line, message })])
+            }
+            read => Some(Scenario::all(read.and_then(|(text, line)| parse(&text, line, format)))),
+        });
+        return Box::new(checks.flatten());
     }
     let whole = lines.try_fold(String::new(), |whole, read| {
         let (text, line) = read?;
@@ -90,9 +99,14 @@ pub(super) fn read<'a>(input: impl Read + 'a, format: Format) -> Checks<'a> {
         let fits = whole.len() + text.len() <= MAX_BYTES;
         if fits { Ok(whole + &text + "\n") } else { Err(Fault { line, message: message() }) }
     });
-    let root = whole.and_then(|text| {
-        let document = Document::new(&text, 1);
-        if format == Format::Toml { document.toml() } else { document.json() }
-    });
-    Box::new(Scenario::all(root).into_iter())
+    Box::new(Scenario::all(whole.and_then(|text| parse(&text, 1, format))).into_iter())
+}
+
+fn parse(text: &str, line: usize, format: Format) -> Result<Node> {
+    // The most memory that a byte takes while it is read: much more if it may begin a table.
+    let cost = |byte| if matches!(byte, b'.' | b'{' | b'[') { 1280 } else { 96 };
+    let room = memory::ensure(text.bytes().map(cost).fold(0, usize::saturating_add));
+    room.map_err(|error| Fault { line, message: error.to_string() })?;
+    let document = Document::new(text, line);
+    if format == Format::Toml { document.toml() } else { document.json() }
 }

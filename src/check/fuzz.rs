@@ -62,5 +62,5 @@ pub(crate) fn run(data: &[u8], format: Format) -> Result<Option<Report>> {
         asked += 1;
         asked > PATIENCE
     };
-    run.add("input", files::read(data, format), stop).map(|()| run.finish("input")).transpose()
+    run.add("input", files::read(data, format), stop)?.map(|()| run.finish("input")).transpose()
 }

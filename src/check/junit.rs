@@ -1,6 +1,7 @@
 //! Reports in the JUnit XML that CI services read.
 
 use super::report::{Report, Verdict};
+use crate::render::escape;
 
 const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
 
@@ -34,10 +35,10 @@ impl Report {
     }
 }
 
-/// The report of a run that could not read its checks, so that no earlier report is left to stand.
+/// The report of a run that did not come to its end, so that no earlier report is left to stand.
 #[cfg(feature = "cli")]
-pub(crate) fn junit_of_error(error: &crate::Error) -> String {
-    let (counts, message) = (r#"tests="1" failures="0" errors="1""#, escape(&error.to_string()));
+pub(crate) fn junit_of_error(error: &str) -> String {
+    let (counts, message) = (r#"tests="1" failures="0" errors="1""#, escape(error));
     format!(
         r#"{DECLARATION}
 <testsuites {counts}>
@@ -47,14 +48,4 @@ pub(crate) fn junit_of_error(error: &crate::Error) -> String {
 </testsuites>
 "#
     )
-}
-
-fn escape(text: &str) -> String {
-    let escaped = text.chars().map(|c| match c {
-        '&' | '<' | '>' | '"' => format!("&#{};", u32::from(c)),
-        '\n' | '\t' | ' '..='\u{fffd}' | '\u{10000}'.. => c.into(),
-        // XML has no way to write these.
-        _ => char::REPLACEMENT_CHARACTER.into(),
-    });
-    escaped.collect()
 }

@@ -14,6 +14,7 @@ pub(crate) mod files;
 #[cfg(all(any(test, fuzzing), feature = "cli"))]
 pub(crate) mod fuzz;
 mod junit;
+mod lore;
 mod node;
 mod report;
 mod scenario;
@@ -21,7 +22,7 @@ mod scenario;
 use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::text;
+use crate::{memory, text};
 use files::Checks;
 use node::Fault;
 pub use report::{Failure, Report, Verdict};
@@ -58,7 +59,7 @@ pub fn run_until(
     let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
     let mut run = Run::default();
     for path in files::find(&paths)? {
-        if run.add(&path.display().to_string(), files::open(&path)?, stop).is_none() {
+        if run.add(&path.display().to_string(), files::open(&path)?, stop)?.is_none() {
             return Ok(None);
         }
     }
@@ -70,22 +71,44 @@ pub fn run_until(
 struct Run {
     report: Report,
     faults: Vec<String>,
+    /// About the bytes of the report as text, and how many of them memory is known to have room for.
+    size: usize,
+    room: usize,
 }
 
 impl Run {
     /// Runs the checks of one file. `None` if `stop` cut it short.
-    fn add(&mut self, file: &str, checks: Checks, stop: &mut dyn FnMut() -> bool) -> Option<()> {
+    fn add(
+        &mut self,
+        file: &str,
+        checks: Checks,
+        stop: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<()>> {
         for check in checks {
             match check {
                 _ if self.faults.len() > MAX_FAULTS => break,
-                Ok(check) => self.report.add(check.run(file, stop).filter(|_| !stop())?),
+                Ok(check) => match check.run(file, stop) {
+                    Some(verdict) if !stop() => self.keep(verdict)?,
+                    _ => return Ok(None),
+                },
                 Err(_) if self.faults.len() == MAX_FAULTS => self.faults.push("and more".into()),
                 Err(Fault { line, message }) => {
-                    self.faults.push(format!("{file}:{line}: {message}"))
+                    self.faults.push(format!("{file}:{line}: {message}"));
                 }
             }
         }
-        Some(())
+        Ok(Some(()))
+    }
+
+    fn keep(&mut self, verdict: Verdict) -> Result<()> {
+        self.size += verdict.size();
+        if self.size > self.room {
+            self.room = 2 * self.size;
+            // The report is held, and copied as it is written out.
+            memory::ensure(6 * self.room)?;
+        }
+        self.report.add(verdict);
+        Ok(())
     }
 
     fn finish(mut self, searched: &str) -> Result<Report> {

@@ -41,7 +41,7 @@ impl Node {
         Self { line: self.line, value: Value::Text(text.into()) }
     }
 
-    fn mismatch(&self, expected: &str) -> Fault {
+    pub fn mismatch(&self, expected: &str) -> Fault {
         let found = match &self.value {
             Value::Null => "null".into(),
             Value::Bool(value) => value.to_string(),
@@ -111,6 +111,11 @@ impl Node {
             let name = known[text::find("field", key, known).map_err(|why| node.fault(why))?];
             if fields.get(name).is_some() {
                 return Err(node.fault(format_args!("the field {name} is given twice")));
+            }
+            if matches!(node.value, Value::Null) && !matches!(name, "outcome" | "winner") {
+                return Err(
+                    node.fault(format_args!("{name} is null; give a value or leave it out"))
+                );
             }
             fields.0.push((name, node));
         }

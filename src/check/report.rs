@@ -72,8 +72,15 @@ impl Report {
 }
 
 impl Verdict {
+    /// About its bytes, as text or in memory.
+    pub(super) fn size(&self) -> usize {
+        let failure = |found: &Failure| 1024 + found.expected.len() + found.position.len();
+        let named = self.file.len() + self.name.as_ref().map_or(0, String::len);
+        256 + named + 64 * self.cites.len() + self.failures.iter().map(failure).sum::<usize>()
+    }
+
     /// `M12: an archer covers a square`, or as much of that as the check gives.
-    pub(crate) fn title(&self) -> String {
+    pub(super) fn title(&self) -> String {
         let name = self.name.clone().unwrap_or_else(|| format!("the check on line {}", self.line));
         if self.cites.is_empty() { name } else { format!("{}: {name}", self.cites.join(" ")) }
     }

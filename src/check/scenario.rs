@@ -1,15 +1,23 @@
 //! One check: a game, a position, and steps that each play actions and expect something.
 
+use super::MAX_FAULTS;
 use super::draft::Draft;
 use super::expectation::{self, Item, Vocabulary};
 use super::node::{Fields, Node, Result, Value};
 use super::report::{Failure, Verdict};
+use crate::games::GameKind;
 use crate::rules::Rules;
 use crate::state::State;
 use crate::{json, text};
 
 /// The version of the format. Every earlier one is read.
 const VERSION: u32 = 1;
+
+/// A check ends at so many failures.
+const MAX_FAILURES: usize = 100;
+
+/// More than a table of house rules can have without a fault.
+const MAX_SETTINGS: usize = 64;
 
 /// What a file's checks share.
 const SHARED: &[&str] = &["$schema", "version", "game", "rules"];
@@ -35,30 +43,34 @@ impl Scenario {
     pub fn all(root: Result<Node>) -> Vec<Result<Self>> {
         let checks = root.and_then(|root| {
             check_version(&root)?;
-            let (checks, shared) = match (&root.value, root.entry("check").or(root.entry("checks")))
-            {
+            let (checks, shared) = match (&root.value, root.entry("check")) {
                 (Value::List(checks), _) => (&checks[..], None),
                 (Value::Map(entries), _) if entries.is_empty() => (&[][..], None),
                 (_, Some(checks)) => {
-                    let shared = root.fields(&[SHARED, &["check"]].concat())?;
-                    let one = std::slice::from_ref(checks);
-                    (checks.list().unwrap_or(one), Some(shared))
+                    let shared = known_fields(&root, &[SHARED, &["check"]])?;
+                    (checks.list().unwrap_or(std::slice::from_ref(checks)), Some(shared))
                 }
                 _ => (std::slice::from_ref(&root), None),
             };
-            Ok(checks.iter().map(|check| Self::read(check, shared.as_ref())).collect())
+            let mut faults = 0;
+            let checks = checks.iter().map(|check| Self::read(check, shared.as_ref()));
+            let reported = checks.take_while(|check| {
+                faults += usize::from(check.is_err());
+                faults <= MAX_FAULTS + 1
+            });
+            Ok(reported.collect())
         });
         checks.unwrap_or_else(|fault| vec![Err(fault)])
     }
 
     fn read(node: &Node, shared: Option<&Fields<'_>>) -> Result<Self> {
         check_version(node)?;
-        let fields = node.fields(&[SHARED, OWN, PARTS, expectation::FIELDS].concat())?;
+        let fields = known_fields(node, &[SHARED, OWN, PARTS, expectation::FIELDS])?;
         let rules = read_rules(node, &fields, shared)?;
         let words = Vocabulary::new(rules);
         let mut items = words.step(&fields)?;
         for step in fields.get("then").map_or(Ok(&[][..]), Node::list)? {
-            let more = words.step(&step.fields(expectation::FIELDS)?)?;
+            let more = words.step(&known_fields(step, &[expectation::FIELDS])?)?;
             if !more.iter().any(Item::expects) {
                 return Err(step.fault("this step expects nothing"));
             }
@@ -72,7 +84,9 @@ impl Scenario {
             Some(Node { line, value: Value::Bool(true) }) => Some((*line, String::new())),
             Some(node) => Some((node.line, node.text()?.into())),
         };
-        if fields.get("refused").is_none() && !items.iter().any(Item::expects) {
+        let position = read_position(&fields, &words)?;
+        let judges_position = fields.get("refused").is_some() && position.is_some();
+        if refused.is_none() && !judges_position && !items.iter().any(Item::expects) {
             let known = text::list(expectation::expecting_fields().chain(["refused"]), "or");
             return Err(node.fault(format_args!("this check expects nothing; give it {known}")));
         }
@@ -82,7 +96,7 @@ impl Scenario {
             name: fields.get("name").map(Node::parse).transpose()?,
             cites: cites.iter().map(|rule| words.rule(rule)).collect::<Result<_>>()?,
             rules,
-            position: read_position(&fields, &words)?,
+            position,
             refused,
             items,
         })
@@ -96,7 +110,9 @@ impl Scenario {
         match (State::from_position(self.rules, &position), self.refused) {
             (Ok(mut state), None) => {
                 for item in &self.items {
-                    if !item.judge(&mut state, &mut failures, stop)? {
+                    if failures.len() == MAX_FAILURES
+                        || !item.judge(&mut state, &mut failures, stop)?
+                    {
                         break;
                     }
                 }
@@ -124,6 +140,22 @@ impl Scenario {
     }
 }
 
+/// [`Node::fields`], with advice on the names that records, flags and house rules have.
+fn known_fields<'a>(node: &'a Node, known: &[&[&'static str]]) -> Result<Fields<'a>> {
+    let house_rules = || GameKind::ALL.iter().flat_map(|game| game.house_rules());
+    for (key, value) in node.entries()? {
+        let advice = match text::word(key).as_str() {
+            "actions" | "moves" | "after" => "the actions to play first are named play",
+            "start" | "fen" => "the first position is named position",
+            "checks" => "a list of checks is named check",
+            name if house_rules().any(|rule| rule.name == name) => "a house rule goes in rules",
+            _ => continue,
+        };
+        return Err(value.fault(format_args!("unknown field {}; {advice}", text::quote(key))));
+    }
+    node.fields(&known.concat())
+}
+
 /// This comes first, because the fields of a later version are not at fault.
 fn check_version(node: &Node) -> Result<()> {
     let Some(version) = node.entry("version") else { return Ok(()) };
@@ -137,7 +169,7 @@ fn read_rules(check: &Node, own: &Fields<'_>, shared: Option<&Fields<'_>>) -> Re
     let mut settings: Vec<(String, &str)> = Vec::new();
     for table in given("rules") {
         let overriding = settings.len();
-        for (name, value) in table.entries()? {
+        for (name, value) in table.entries()?.iter().take(MAX_SETTINGS) {
             let name = text::word(name).replace('-', "_");
             if !settings[..overriding].iter().any(|setting| setting.0 == name) {
                 settings.push((name, value.text()?));

@@ -7,26 +7,32 @@ use clap::Args;
 use serde::Serialize;
 
 use super::exit::{Exit, Result};
-use super::output::{Output, grouped};
-use super::{setup, workers};
+use super::output::Output;
+use super::values;
+use super::wording::grouped;
+use super::workers::{self, Threads};
 use crate::batch::{Batch, Options, Outputs};
 use crate::{GameKind, Layout, Observations, State, text};
 
 const RUNS: usize = 3;
 
+/// The observations and masks of so many games of Manevar take about 1 GiB.
+const MAX_BATCH: u64 = 1 << 16;
+
 /// Measure perft, random playouts and batched steps
 #[derive(Args)]
+#[command(mut_arg("threads", |threads| threads.default_value("1")))]
 pub(super) struct Bench {
     /// Only the rows whose names hold one of these, such as manevar or playout
     names: Vec<String>,
     /// The length of one run; a row is the best of three
-    #[arg(long, default_value = "0.5", value_parser = setup::seconds)]
+    #[arg(long, default_value = "0.5", value_parser = values::seconds)]
     seconds: Duration,
-    /// 0 is one for each core
-    #[arg(long, short, value_name = "N", default_value_t = 1)]
-    threads: usize,
+    #[command(flatten)]
+    threads: Threads,
     /// The games in a batch
-    #[arg(long, value_name = "N", default_value_t = 1024)]
+    #[arg(long, value_name = "N", default_value = "1024")]
+    #[arg(value_parser = values::whole::<usize, 1, MAX_BATCH>)]
     batch: usize,
 }
 
@@ -69,7 +75,7 @@ impl Bench {
         }
         chosen.retain(|row| self.names.is_empty() || self.names.iter().any(|p| selects(p, &row.0)));
 
-        let (threads, mut rows) = (workers::count(self.threads)?, Vec::new());
+        let (threads, mut rows) = (self.threads.count(u64::MAX)?, Vec::new());
         for (name, game, workload, unit) in chosen {
             let mut per_second = 0.0;
             for _ in 0..RUNS {
@@ -87,8 +93,9 @@ impl Bench {
         if matches!(workload, Workload::Step | Workload::StepObserved) {
             return self.steps(game, threads, workload == Workload::StepObserved);
         }
-        let (start, (root, depth)) = (State::new(game), perft_root(game)?);
-        let one_thread = |thread: u64| {
+        let (start, (root, depth)) = (State::new(game), game.lore().perft_sample);
+        let root = State::at(game.into(), root)?;
+        let one_thread = |thread: u64, _: &mut dyn FnMut() -> bool| {
             let mut seed = thread << 32;
             self.rate(|| {
                 seed += 1;
@@ -136,16 +143,6 @@ impl Bench {
             }
         }
     }
-}
-
-/// A position after any placement, and a depth that takes some milliseconds.
-fn perft_root(game: GameKind) -> crate::Result<(State, u32)> {
-    Ok(match game {
-        GameKind::Bayonet => {
-            (State::from_position(game, "1ssPsss1/3s4/8/8/8/8/3S4/1SSpSSS1 w move - - 0")?, 7)
-        }
-        GameKind::Manevar => (State::new(game), 4),
-    })
 }
 
 fn zeros<T: Clone + Default>(len: usize) -> crate::Result<Vec<T>> {

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::exit::{Exit, Result};
-use super::output::{self, Output};
-use crate::check::{self, Report};
+use super::output::Output;
+use super::{files, interrupt};
+use crate::check;
 
 /// Run the rule checks in TOML, JSON and JSON lines files
 #[derive(Args)]
@@ -35,15 +36,23 @@ impl Check {
                 "--junit takes the XML file to write, not {path}"
             )));
         }
-        let report = check::run(&self.paths);
-        if let Some(path) = &self.junit {
-            let xml = report.as_ref().map_or_else(check::junit_of_error, Report::to_junit);
-            output::save(path, &xml)?;
+        if self.junit.is_some() {
+            interrupt::watch();
         }
-        let report = report?;
+        let report = check::run_until(&self.paths, &mut interrupt::requested);
+        let saved = self.junit.as_ref().map_or(Ok(()), |path| {
+            let xml = match &report {
+                Ok(Some(report)) => report.to_junit(),
+                Ok(None) => check::junit_of_error("the run was interrupted"),
+                Err(error) => check::junit_of_error(&error.to_string()),
+            };
+            files::save(path, &xml)
+        });
+        let report = report?.ok_or(Exit::silent(Exit::INTERRUPTED))?;
         let listed = report.checks.iter().filter(|check| self.verbose && check.failures.is_empty());
         let passed: String = listed.map(|check| format!("{check}\n")).collect();
         out.result(&report, format_args!("{passed}{report}"))?;
+        saved?;
         Exit::unless(report.is_success())
     }
 }

@@ -24,7 +24,7 @@ impl Exit {
     /// What a shell reports of a program whose reader has gone away.
     const CLOSED_PIPE: u8 = 141;
 
-    pub fn new(status: u8, message: impl Display) -> Self {
+    fn new(status: u8, message: impl Display) -> Self {
         Self { status, message: Some(message.to_string()) }
     }
 
@@ -40,6 +40,10 @@ impl Exit {
     /// Success if `passed`, and otherwise [`Exit::FAILED`].
     pub fn unless(passed: bool) -> Result {
         if passed { Ok(()) } else { Err(Self::silent(Self::FAILED)) }
+    }
+
+    pub fn status_of(error: &Error) -> u8 {
+        if error.kind() == ErrorKind::IllegalAction { Self::FAILED } else { Self::BAD_INPUT }
     }
 
     pub fn of_stdout(error: io::Error) -> Self {
@@ -59,7 +63,6 @@ impl Exit {
 
 impl From<Error> for Exit {
     fn from(error: Error) -> Self {
-        let illegal = error.kind() == ErrorKind::IllegalAction;
-        Self::new(if illegal { Self::FAILED } else { Self::BAD_INPUT }, error)
+        Self::new(Self::status_of(&error), error)
     }
 }

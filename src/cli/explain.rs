@@ -1,11 +1,12 @@
 //! `outflank explain`
 
 use clap::Args;
+use serde_json::json;
 
 use super::exit::{Exit, Result};
 use super::output::Output;
 use super::setup::Setup;
-use super::show;
+use super::{moves, show};
 use crate::{ActionRef, Explanation, text};
 
 /// Say whether an action is legal, and by which rule; or why the game is over
@@ -26,7 +27,10 @@ impl Explain {
         let typed = self.action.join(" ");
         let action = text::number(typed.trim()).map_or(ActionRef::Text(&typed), ActionRef::Id);
         let explanation = state.explain(action)?;
-        out.result(&explanation, describe(&explanation))?;
+        let (mut facts, id) = (json!(explanation), state.action_id(action).ok());
+        facts["action"] = explanation.action.map(|action| moves::facts(action, id)).into();
+        facts["removed"] = show::by_square(&explanation.removed);
+        out.result(&facts, describe(&explanation))?;
         Exit::unless(explanation.legal)
     }
 }

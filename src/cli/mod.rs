@@ -5,6 +5,9 @@ mod bench;
 mod check;
 mod exit;
 mod explain;
+mod files;
+#[cfg(test)]
+mod frozen;
 mod input;
 mod interrupt;
 mod moves;
@@ -16,9 +19,10 @@ mod replay;
 mod selfplay;
 mod setup;
 mod show;
-mod tally;
 pub(crate) mod ugi;
+mod values;
 pub(crate) mod verify;
+mod wording;
 mod workers;
 
 use std::ffi::OsString;
@@ -32,7 +36,7 @@ use output::Output;
 #[derive(Parser)]
 #[command(name = "outflank", bin_name = "outflank", version, max_term_width = 100)]
 #[command(after_help = "Exit status: 0 for success, 1 for a failed check or an illegal action, \
-                        2 for bad usage or unreadable input.")]
+                        2 for bad usage, unreadable input or unwritable output.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -81,6 +85,7 @@ impl Command {
 ///
 /// A command that has work to save takes over Ctrl-C for the rest of the process's life.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    files::survive_size_limit();
     let result = match Cli::try_parse_from(args) {
         Ok(Cli { command, json }) => command.run(&mut Output::new(&mut std::io::stdout(), json)),
         Err(usage) if usage.use_stderr() => {

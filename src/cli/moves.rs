@@ -1,12 +1,12 @@
 //! `outflank moves`
 
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::exit::Result;
 use super::output::Output;
 use super::setup::Setup;
-use crate::Square;
+use crate::{Action, Square};
 
 /// List the legal actions, one a line
 #[derive(Args)]
@@ -28,11 +28,8 @@ impl Moves {
         legal.retain(|(_, action)| self.from.is_none() || action.from == self.from);
         legal.sort_by_key(|(_, action)| (action.to.is_none(), action.from, action.to));
         if out.json {
-            let actions = legal.iter().map(|(id, action)| {
-                let (text, kind) = (action.to_string(), action.kind);
-                json!({"id": id, "text": text, "kind": kind, "from": action.from, "to": action.to})
-            });
-            return out.line(actions.collect::<serde_json::Value>());
+            let actions = legal.iter().map(|&(&id, action)| facts(action, Some(id)));
+            return out.line(actions.collect::<Value>());
         }
         let lines = legal.iter().map(|(id, action)| match self.ids {
             true => format!("{id}\t{action}\n"),
@@ -40,4 +37,10 @@ impl Moves {
         });
         out.write(&lines.collect::<String>())
     }
+}
+
+/// An action as JSON. It has an id if it is legal.
+pub(super) fn facts(action: Action, id: Option<u16>) -> Value {
+    let Action { kind, from, to } = action;
+    json!({"id": id, "text": action.to_string(), "kind": kind, "from": from, "to": to})
 }

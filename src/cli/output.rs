@@ -1,14 +1,12 @@
-//! Results on stdout, progress on stderr, and files.
+//! Results on stdout, and progress on stderr.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::exit::{Exit, Result};
-use crate::record::Writer;
 
 /// Standard output, on which a closed pipe or a full disk is an [`Exit`] and not a panic.
 pub(super) struct Output<'a> {
@@ -54,36 +52,4 @@ pub(super) fn progress(total: u64, unit: &str) -> ProgressBar {
     let template = format!("{{bar:24}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}");
     let style = ProgressStyle::with_template(&template).expect("the template is well formed");
     ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
-}
-
-/// Refuses to go on if a file would be lost without `--force`.
-pub(super) fn check_free(path: &Path, force: bool) -> Result {
-    if path.is_file() && !force {
-        let path = path.display();
-        return Err(Exit::usage(format_args!("{path} exists already; --force overwrites it")));
-    }
-    Ok(())
-}
-
-/// Writes a whole file, in a directory that is made if need be.
-pub(super) fn save(path: &Path, text: &str) -> Result {
-    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    let written = made.and_then(|()| std::fs::write(path, text));
-    written.map_err(|error| Exit::usage(format_args!("{}: {error}", path.display())))
-}
-
-/// A file for records.
-pub(super) fn records(path: &Path, force: bool) -> Result<Writer> {
-    check_free(path, force)?;
-    Ok(Writer::create(path, force)?)
-}
-
-/// `1,234,567`
-pub(super) fn grouped(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
-}
-
-/// `1 game` or `2,000 games`
-pub(super) fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }

@@ -8,7 +8,8 @@ use serde_json::{Map, json};
 use super::exit::Result;
 use super::output::{self, Output};
 use super::setup::Setup;
-use super::{interrupt, workers};
+use super::workers::{self, Threads};
+use super::{interrupt, values};
 use crate::limits::MAX_PERFT_DEPTH;
 
 /// Count the sequences of DEPTH actions
@@ -17,14 +18,13 @@ pub(super) struct Perft {
     #[command(flatten)]
     setup: Setup,
     /// The number of actions in a sequence
-    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_PERFT_DEPTH)))]
+    #[arg(value_parser = values::whole::<u32, 0, { MAX_PERFT_DEPTH as u64 }>)]
     depth: u32,
     /// Also give the count after each first action
     #[arg(long)]
     divide: bool,
-    /// 0 is one for each core
-    #[arg(long, short, value_name = "N", default_value_t = 0)]
-    threads: usize,
+    #[command(flatten)]
+    threads: Threads,
 }
 
 impl Perft {
@@ -32,14 +32,15 @@ impl Perft {
         let (state, began) = (self.setup.state()?, Instant::now());
         let first = if self.depth == 0 { Vec::new() } else { state.legal_moves() };
         interrupt::watch();
-        let bar = output::progress(first.len() as u64, "first actions");
-        let count = |index: u64| {
+        let tasks = first.len() as u64;
+        let bar = output::progress(tasks, "first actions");
+        let count = |index: u64, stop: &mut dyn FnMut() -> bool| {
             let mut child = state.clone();
             child.apply_legal(state.legal_actions()[index as usize]);
-            child.perft_until(self.depth - 1, &mut interrupt::requested)
+            child.perft_until(self.depth - 1, stop)
         };
         let mut counts = Vec::new();
-        workers::in_order(self.threads, first.len() as u64, count, |nodes| {
+        workers::in_order(self.threads.count(tasks)?, tasks, count, |nodes| {
             counts.extend(nodes?);
             bar.inc(1);
             interrupt::check()

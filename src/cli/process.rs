@@ -12,18 +12,16 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::exit::{Exit, Result};
-use super::interrupt;
-use crate::record::lines::Lines;
+use super::interrupt::{self, TICK};
+use super::{input, workers};
 use crate::text;
 
 /// The longest line that an engine may print.
-const MAX_LINE_BYTES: usize = 1 << 16;
+pub(super) const MAX_LINE_BYTES: usize = 1 << 16;
 /// How much of the end of its stderr is kept.
 const STDERR_BYTES: usize = 2000;
 /// How long an engine has to exit by itself.
 const GRACE: Duration = Duration::from_millis(500);
-/// How often a wait looks for Ctrl-C.
-const TICK: Duration = Duration::from_millis(50);
 
 /// Why no line came. The engine has been killed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,28 +82,35 @@ impl Process {
         let ((mut stdin, stdout), mut errors) = pipes.expect("all three are piped");
 
         let (input, to_write) = mpsc::channel::<String>();
-        thread::spawn(move || to_write.iter().all(|line| stdin.write_all(line.as_bytes()).is_ok()));
-        let (lines, output) = mpsc::sync_channel(64);
-        thread::spawn(move || Lines::new(stdout, MAX_LINE_BYTES).all(|l| lines.send(l).is_ok()));
-        let stderr = Arc::new(Mutex::new(VecDeque::new()));
-        let (kept, mut bytes) = (Arc::clone(&stderr), [0; 4096]);
-        let stderr_reader = thread::spawn(move || {
+        // From here on, a failure drops it and so ends the engine.
+        let mut process = Self::new(mpsc::channel().1);
+        (process.child, process.input) = (Some(child), Some(input));
+        process.output = input::lines(stdout, MAX_LINE_BYTES)?;
+        workers::spawn(move || {
+            _ = to_write.iter().try_for_each(|line| stdin.write_all(line.as_bytes()));
+        })?;
+        let (kept, mut bytes) = (Arc::clone(&process.stderr), [0; 4096]);
+        process.stderr_reader = Some(workers::spawn(move || {
             while let (Ok(len @ 1..), Ok(mut kept)) = (errors.read(&mut bytes), kept.lock()) {
                 kept.extend(&bytes[..len]);
                 let excess = kept.len().saturating_sub(STDERR_BYTES);
                 kept.drain(..excess);
             }
-        });
-        let (child, input, stderr_reader) = (Some(child), Some(input), Some(stderr_reader));
-        Ok(Self { child, input, output, stderr, stderr_reader })
+        })?);
+        Ok(process)
+    }
+
+    fn new(output: Receiver<crate::Result<String>>) -> Self {
+        Self { child: None, input: None, output, stderr: Arc::default(), stderr_reader: None }
     }
 
     /// An engine that has printed this and exited.
     #[cfg(any(test, fuzzing))]
     pub fn saying(printed: &[u8]) -> Self {
         let (lines, output) = mpsc::channel();
-        Lines::new(printed, MAX_LINE_BYTES).for_each(|line| _ = lines.send(line));
-        Self { child: None, input: None, output, stderr: Arc::default(), stderr_reader: None }
+        let printed = crate::record::lines::Lines::new(printed, MAX_LINE_BYTES);
+        printed.for_each(|line| _ = lines.send(line));
+        Self::new(output)
     }
 
     /// Queues a line. If the engine is gone, the next [`Process::receive_if`] says so.

@@ -1,12 +1,12 @@
 //! `outflank show`
 
 use clap::Args;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::exit::Result;
 use super::output::Output;
 use super::setup::Setup;
-use crate::{Player, Square, State, text};
+use crate::{Piece, Player, Square, State, text};
 
 /// Draw a position
 #[derive(Args)]
@@ -52,8 +52,12 @@ pub(super) fn standing(state: &State) -> String {
     }
 }
 
+/// Pieces as a JSON object, with their squares for keys.
+pub(super) fn by_square(pieces: &[(Square, Piece)]) -> Value {
+    pieces.iter().map(|(square, piece)| (square.to_string(), json!(piece))).collect()
+}
+
 fn facts(state: &State) -> Value {
-    let pieces = state.pieces().into_iter().map(|(square, piece)| (square.into(), json!(piece)));
     json!({
         "game": state.rules().game(),
         "rules": state.rules().settings(),
@@ -61,7 +65,7 @@ fn facts(state: &State) -> Value {
         "player": state.player(),
         "turns": state.turns(),
         "outcome": state.outcome(),
-        "pieces": pieces.collect::<Map<_, _>>(),
+        "pieces": by_square(&state.pieces()),
         "engaged": state.engaged(),
         "covered": Player::BOTH.map(|player| state.covered(player)),
         "threats": Player::BOTH.map(|player| state.threats(player)),

@@ -1,41 +1,75 @@
-//! Numbered tasks on several threads, with their results in order.
+//! Threads: how many, and numbered tasks shared among them with their results in order.
 
+use std::io;
 use std::num::NonZero;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
-use std::thread;
+use std::thread::{self, JoinHandle};
+
+use clap::Args;
 
 use super::exit::{Exit, Result};
-use crate::error::Error;
+use super::{interrupt, values};
 use crate::limits::MAX_THREADS;
+use crate::memory;
 
 /// The results that a thread may be ahead by.
 const BACKLOG: usize = 8;
 
-/// The number of threads that `--threads` asks for, where 0 is one for each core.
-pub(super) fn count(threads: usize) -> Result<usize> {
-    Error::check_limit("the number of threads", threads, MAX_THREADS)?;
-    let cores = || thread::available_parallelism().map_or(1, NonZero::get);
-    Ok(if threads == 0 { cores() } else { threads })
+/// A thread's stack, and room for it to work in.
+const THREAD_BYTES: usize = 4 << 20;
+
+/// `--threads N`
+#[derive(Args)]
+pub(super) struct Threads {
+    /// The number of threads; 0 is one for each core
+    #[arg(long, short, value_name = "N", default_value = "0")]
+    #[arg(value_parser = values::whole::<usize, 0, { MAX_THREADS as u64 }>)]
+    threads: usize,
 }
 
-/// Does `work` for each of `0..tasks`, and hands the results to `take` in that order until it fails.
+impl Threads {
+    /// As many as were asked for, but no more than there are `tasks`.
+    pub fn count(&self, tasks: u64) -> Result<usize> {
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS);
+        let threads = if self.threads == 0 { cores() } else { self.threads };
+        let threads = tasks.min(threads as u64) as usize;
+        memory::ensure(threads * THREAD_BYTES)?;
+        Ok(threads)
+    }
+}
+
+/// Does `work` for each of `0..tasks`, and hands the results to `take` in that order until it
+/// fails. Then, and on Ctrl-C, the function that `work` is given tells it to stop.
 pub(super) fn in_order<T: Send>(
     threads: usize,
     tasks: u64,
-    work: impl Fn(u64) -> T + Sync,
-    mut take: impl FnMut(T) -> Result,
+    work: impl Fn(u64, &mut dyn FnMut() -> bool) -> T + Sync,
+    take: impl FnMut(T) -> Result,
 ) -> Result {
-    let (threads, work) = ((count(threads)? as u64).min(tasks), &work);
+    let (work, ended) = (&work, &AtomicBool::new(false));
+    let mut stop = || ended.load(Ordering::Relaxed) || interrupt::requested();
     thread::scope(|scope| {
-        let mut queues = Vec::new();
-        for first in 0..threads {
+        let start = |first: usize| {
             let (sender, queue) = mpsc::sync_channel(BACKLOG);
-            let mut own = (first..tasks).step_by(threads as usize);
-            thread::Builder::new()
-                .spawn_scoped(scope, move || own.all(|task| sender.send(work(task)).is_ok()))
-                .map_err(|error| Exit::usage(format_args!("cannot start a thread: {error}")))?;
-            queues.push(queue);
-        }
-        queues.iter().cycle().map_while(|queue| queue.recv().ok()).try_for_each(&mut take)
+            let mut own = (first as u64..tasks).step_by(threads);
+            let run = move || own.all(|task| sender.send(work(task, &mut stop)).is_ok());
+            thread::Builder::new().spawn_scoped(scope, run).map(|_| queue).map_err(no_thread)
+        };
+        let result = (0..threads).map(start).collect::<Result<Vec<_>>>().and_then(|queues| {
+            queues.iter().cycle().map_while(|queue| queue.recv().ok()).try_for_each(take)
+        });
+        ended.store(true, Ordering::Relaxed);
+        result
     })
+}
+
+/// Starts a thread that serves a pipe.
+pub(super) fn spawn(serve: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
+    memory::ensure(THREAD_BYTES)?;
+    thread::Builder::new().spawn(serve).map_err(no_thread)
+}
+
+fn no_thread(error: io::Error) -> Exit {
+    Exit::usage(format_args!("cannot start a thread: {error}"))
 }

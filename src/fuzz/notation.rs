@@ -28,10 +28,10 @@ pub fn action(data: &[u8]) {
     let start = State::from_position(rules, lines.next().unwrap_or_default());
     let mut state = start.unwrap_or_else(|_| State::new(rules));
     for line in lines {
-        let actions = action_list::split(line);
+        let actions: Vec<_> = action_list::split(line).collect();
         let named: Vec<_> = actions.iter().flat_map(|action| state.action(action)).collect();
         let named: Vec<_> = named.iter().map(ToString::to_string).collect();
-        assert_eq!(action_list::split(&named.join(" ")), named);
+        assert_eq!(action_list::split(&named.join(" ")).collect::<Vec<_>>(), named);
         attempt(&mut state.clone(), line);
         actions.iter().for_each(|action| attempt(&mut state, action));
     }

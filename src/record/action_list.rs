@@ -1,31 +1,48 @@
 //! Actions as people type them: `1. f4-f6 h4 - h6 end  2. g10-g8, end  # a comment`.
 
 use crate::action::Intent;
+use crate::state::State;
 use crate::text;
 
 /// The most words that spaces can make of one action: `sac @ e 6`, `f 4 - f 6`.
 const MAX_WORDS: usize = 5;
 
 /// The actions in one line. A word that is none is kept, for the rules to refuse.
-pub(crate) fn split(line: &str) -> Vec<String> {
+pub(crate) fn split(line: &str) -> impl Iterator<Item = String> {
     let line = line.split('#').next().unwrap_or_default();
     let separates = |c| text::is_blank(c) || matches!(c, ',' | ';' | '|' | '/');
-    let words: Vec<_> = line.split(separates).filter(|word| !word.is_empty()).collect();
-    let (mut rest, mut actions) = (&words[..], Vec::new());
-    while let Some((first, after)) = rest.split_first() {
-        let first = without_turn_number(first, after.first().copied());
-        if first.is_empty() {
-            rest = after;
-            continue;
+    let mut words = line.split(separates).filter(|word| !word.is_empty());
+    std::iter::from_fn(move || {
+        let mut first = "";
+        while first.is_empty() {
+            first = without_turn_number(words.next()?, words.clone().next());
         }
-        let joined =
-            |more| [first, &after[..more].concat()].concat().trim_end_matches('.').to_owned();
-        let reads = |&more: &usize| matches!(Intent::read(&joined(more)), Ok(Some(_)));
-        let more = (0..rest.len().min(MAX_WORDS)).find(reads).unwrap_or(0);
-        actions.push(joined(more));
-        rest = &after[more..];
-    }
-    actions
+        let parts: Vec<_> = [first].into_iter().chain(words.clone()).take(MAX_WORDS).collect();
+        let joined = |count: usize| parts[..count].concat().trim_end_matches('.').to_owned();
+        let reads = |&count: &usize| matches!(Intent::read(&joined(count)), Ok(Some(_)));
+        let count = (1..=parts.len()).find(reads).unwrap_or(1);
+        words.by_ref().take(count - 1).for_each(drop);
+        Some(joined(count))
+    })
+}
+
+/// Plays as many of a line's actions as are legal. An error has the action's number in the game.
+#[cfg(feature = "cli")]
+pub(crate) fn play(state: &mut State, line: &str) -> crate::Result<()> {
+    split(line).try_for_each(|action| {
+        state.apply_all([&action]).map_err(|error| match (hint(state, &action), error.rule()) {
+            (Some(hint), Some(rule)) => {
+                crate::Error::new(error.kind(), format!("{error}; {hint}")).citing(rule)
+            }
+            _ => error,
+        })
+    })
+}
+
+/// What may be wrong with an illegal action: people who write a game down tend to leave out `end`.
+pub(crate) fn hint(state: &State, action: &str) -> Option<&'static str> {
+    let mut ended = State::from_position(*state.rules(), &state.position()).ok()?;
+    ended.apply_all(["end", action]).ok().map(|()| "is an end missing before it?")
 }
 
 /// Takes `12.`, `12...`, `12)` or `12:` off the front. A bare `12` goes only if an action follows,

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::memory;
 
 /// What Windows-1252 has from 0x80 to 0x9f. Its other bytes are their own code points.
 const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
@@ -11,7 +12,9 @@ const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}
 enum Encoding {
     /// UTF-8, or Windows-1252 in a line that is not UTF-8.
     Bytes,
-    Utf16(bool),
+    Utf16 {
+        big_endian: bool,
+    },
 }
 
 /// Reads UTF-8 and UTF-16, with or without a byte order mark, and lines ended by LF, CRLF or CR.
@@ -42,24 +45,28 @@ impl<R: Read> Lines<R> {
         let (front, rest) = self.input.get_mut().get_mut();
         rest.take(2).read_to_end(front.get_mut())?;
         self.encoding = match front.get_ref()[..] {
-            [0xfe, 0xff] | [0, 1..=255] => Encoding::Utf16(true),
-            [0xff, 0xfe] | [1..=255, 0] => Encoding::Utf16(false),
+            [0xfe, 0xff] | [0, 1..=255] => Encoding::Utf16 { big_endian: true },
+            [0xff, 0xfe] | [1..=255, 0] => Encoding::Utf16 { big_endian: false },
             _ => Encoding::Bytes,
         };
         Ok(())
     }
 
     /// Adds to `line` until a CR or an LF, which it returns, or until `line` is too long.
-    fn read_until_break(&mut self, line: &mut Vec<u8>) -> io::Result<Option<u8>> {
+    fn read_until_break(&mut self, line: &mut Vec<u8>) -> Result<Option<u8>> {
         while line.len() <= self.max_bytes {
             let bytes = match self.input.fill_buf() {
                 Ok([]) => break,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 bytes => bytes?,
             };
-            if let Encoding::Utf16(big_endian) = self.encoding {
+            if let Encoding::Utf16 { big_endian } = self.encoding {
                 let mut unit = [0; 2];
-                self.input.read_exact(&mut unit)?;
+                self.input.read_exact(&mut unit).map_err(|error| match error.kind() {
+                    io::ErrorKind::UnexpectedEof => no_text(),
+                    _ => error.into(),
+                })?;
+                line.try_reserve(unit.len())?;
                 match if big_endian { unit } else { [unit[1], unit[0]] } {
                     [0, end @ (b'\r' | b'\n')] => return Ok(Some(end)),
                     unit => line.extend(unit),
@@ -68,6 +75,7 @@ impl<R: Read> Lines<R> {
             }
             let len = bytes.iter().take_while(|byte| !matches!(byte, b'\r' | b'\n')).count();
             let end = bytes.get(len).copied();
+            line.try_reserve(len)?;
             line.extend(&bytes[..len]);
             self.input.consume(len + usize::from(end.is_some()));
             if end.is_some() {
@@ -95,14 +103,20 @@ impl<R: Read> Lines<R> {
             self.number -= 1;
             return Ok(None);
         }
+        // Room for the text, which may be thrice as long, and for its reader to copy it.
+        memory::ensure(6 * line.len())?;
         let mut text = decode(line, self.encoding);
         if text.contains('\0') {
-            return Err(Error::new(ErrorKind::InvalidData, "this is not UTF-8 or UTF-16 text"));
+            return Err(no_text());
         }
         // Files that were joined have a mark at the start of each part.
         text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
         Ok(Some(text))
     }
+}
+
+fn no_text() -> Error {
+    Error::new(ErrorKind::InvalidData, "this is not UTF-8 or UTF-16 text")
 }
 
 fn decode(line: Vec<u8>, encoding: Encoding) -> String {

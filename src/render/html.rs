@@ -8,8 +8,8 @@ use std::hash::Hash;
 use serde::Serialize;
 
 use super::scene::{self, Mark, Scene};
-use super::svg::{self, escape};
 use super::symbol::Symbol;
+use super::{escape, svg};
 use crate::action::ActionKind;
 use crate::error::Result;
 use crate::explanation::Explanation;

@@ -2,6 +2,7 @@
 
 mod html;
 mod lettering;
+mod markup;
 mod pieces;
 #[cfg(feature = "raster")]
 mod raster;
@@ -17,6 +18,7 @@ use crate::error::Result;
 use crate::limits::MAX_TEXT_BYTES;
 use crate::memory;
 use crate::state::State;
+pub(crate) use markup::escape;
 #[cfg(feature = "raster")]
 pub use raster::Image;
 

@@ -1,5 +1,6 @@
 //! A scene as SVG.
 
+use super::escape;
 use super::scene::{self, Mark, Scene};
 use super::shape::{Colour, Shape};
 use super::symbol::Symbol;
@@ -45,10 +46,4 @@ fn paint(property: &str, Colour(rgba): Colour) -> String {
         u8::MAX => colour,
         alpha => format!("{colour} {property}-opacity=\"{:.2}\"", f32::from(alpha) / 255.0),
     }
-}
-
-/// Text as the content of an element of XML or HTML.
-pub(super) fn escape(text: &str) -> String {
-    let printable = text.replace(char::is_control, " ");
-    printable.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

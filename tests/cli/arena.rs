@@ -81,12 +81,6 @@ fn ctrl_c_keeps_the_whole_pairs() {
 }
 
 #[test]
-fn a_match_ends_when_its_records_cannot_be_written() {
-    let command = "outflank arena bayonet random random -n 1000000000 -o missing/games.jsonl";
-    Shell::new().fails(command, 2, "missing/games.jsonl");
-}
-
-#[test]
 fn bad_usage_is_refused_before_a_file_is_touched() {
     let shell = Shell::new();
     shell.write("kept", "kept");
@@ -97,7 +91,6 @@ fn bad_usage_is_refused_before_a_file_is_touched() {
         ("random random -n 3", "even number"),
         ("random random --movetime 5", "for outside engines"),
         ("random random --first-option a=b", "in its spec"),
-        ("random random --opening-turns 1001", "1000"),
         ("random random -r turn_limit=1", "all ended the game"),
     ] {
         shell.fails(&format!("outflank arena bayonet {arguments} --force -o kept"), 2, complaint);

@@ -55,6 +55,11 @@ fn every_expectation_can_fail() {
         ("allowed = { f4-f6 = 'M5' }", "f4-f6 is legal (M5)", "f4-f6 is legal (M6)"),
         ("illegal = ['f4-f6']", "f4-f6 is illegal", "f4-f6 is legal"),
         ("illegal = { g1-g3 = 'm3' }", "g1-g3 is illegal (M3)", "g1-g3 is illegal (M4)"),
+        (
+            "illegal = 'a1-a9'\npieces = 'Ka1'",
+            "a1-a9 is illegal in a game that goes on",
+            "a1-a9 is illegal (M19): the game is over",
+        ),
         ("legal = 'end'", "a set of 1, with end", "a set of 102, with a1-"),
         ("legal = []", "a set of 0", "a set of 102"),
         ("targets = { g1 = 'g2' }", "from g1: g2", "from g1: none"),
@@ -101,6 +106,15 @@ fn a_malformed_check_is_an_error_with_its_line() {
             "allowed = []\nperft = []\nsquares = {}\ntargets = {}\nthen = []",
             "2: this check expects nothing",
         ),
+        ("refused = false", "2: this check expects nothing"),
+        ("moves = 'end'", "3: unknown field \"moves\"; the actions to play first are named play"),
+        ("mate = 'off'", "3: unknown field \"mate\"; a house rule goes in rules"),
+        ("perft = 102", "3: expected a list of counts"),
+        ("perft = [102.5]", "3: expected a whole number"),
+        (
+            "legal = “end”",
+            "3: invalid TOML: string values must be quoted, expected literal string; found '“' (U+201C)",
+        ),
         ("then = [{ play = 'f4-f6' }]", "3: this step expects nothing"),
         ("illegal = 'f4-g'", "3: \"f4-g\" is not an action"),
         ("illegal = { end = 'B5' }", "3: manevar has no rule \"B5\""),
@@ -138,10 +152,30 @@ fn a_malformed_check_is_an_error_with_its_line() {
         shell.write("a.toml", format!("game = 'manevar'\n[[check]]\n{fields}\n"));
         shell.fails("outflank check a.toml", 2, &format!("a.toml:{words}"));
     }
+    shell.write("a.jsonl", r#"{"game": "manevar", "name": null, "perft": [102]}"#);
+    shell.fails("outflank check a.jsonl", 2, "a.jsonl:1: name is null");
+    shell.write("a.jsonl", "[\n{},\n{}\n]");
+    let said = shell.run("outflank check a.jsonl").stderr;
+    assert_eq!(said, "error: a.jsonl:1: JSON that is spread over lines belongs in a .json file\n");
     shell.write("deep.json", "[".repeat(100_000) + &"]".repeat(100_000));
     shell.fails("outflank check deep.json", 2, "deep.json:1: values nest deeper");
     shell.write("deep.toml", format!("a = {}", "[".repeat(100_000)));
     shell.fails("outflank check deep.toml", 2, "deep.toml:1: invalid TOML");
+}
+
+#[test]
+fn a_whole_number_is_read_however_it_is_written() {
+    let shell = Shell::new();
+    shell.write("a.toml", "game = 'bayonet'\nrules = { files = +4 }\nperft = [0x8, 5_6, 336.0]");
+    shell.write("a.json", r#"{"game": "bayonet", "rules": {"files": 4.0}, "perft": [8.00, "56"]}"#);
+    assert_eq!(shell.ok("outflank check a.toml a.json"), "2 passed, 0 failed\n");
+}
+
+#[test]
+fn a_failure_to_play_suggests_a_missing_end() {
+    let report = report(&Shell::new(), "play = 'f4-f6 f9-f7'\nlegal = []", 1);
+    let reasons = &report["checks"][0]["failures"][0]["reasons"];
+    assert_eq!(reasons, &json!(["is an end missing before it?"]));
 }
 
 #[test]
@@ -229,7 +263,7 @@ fn a_junit_report_keeps_names_as_text_and_is_never_stale() {
     shell.fails("outflank check a.toml --junit out/report.xml", 1, "1 passed, 1 failed");
     let xml = shell.read("out/report.xml");
     assert!(xml.contains(r#"<testsuites tests="2" failures="1""#), "{xml}");
-    assert!(xml.contains("name=\"&#60;b&#62; &#38; \u{fffd}&#34;\""), "{xml}");
+    assert!(xml.contains("name=\"&lt;b&gt; &amp; \u{fffd}&quot;\""), "{xml}");
     shell.fails("outflank check absent --junit out/report.xml", 2, "absent");
     assert!(shell.read("out/report.xml").contains(r#"errors="1""#));
     shell.fails("outflank check --junit a.toml tests/scenarios", 2, "--junit takes the XML file");

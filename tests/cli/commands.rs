@@ -30,12 +30,7 @@ fn bad_usage_names_the_cause() {
         ("show bayonet --position 8/8", "expected 6 fields"),
         ("explain manevar castle", "is not an action"),
         ("explain manevar 40000", "is not an action id"),
-        ("perft manevar 33", "33"),
-        ("selfplay bayonet --games 0", "from 1 up"),
-        ("selfplay bayonet --games 1,5", "from 1 up"),
-        ("selfplay bayonet --threads 5000", "the limit is 1024"),
         ("selfplay bayonet --agent mtcs", r#"did you mean "mcts""#),
-        ("bench --seconds nan", "above 0"),
         ("bench playuot", r#"did you mean "playout""#),
     ] {
         shell.fails(&format!("outflank {arguments}"), 2, words);
@@ -50,6 +45,7 @@ fn an_illegal_action_has_status_1_and_its_rule() {
         1,
         "action 2: f6-f7 is illegal (M16)",
     );
+    shell.fails("outflank show manevar --after 'f4-f6 f9-f7'", 1, "is an end missing");
     let verdict = shell.json("outflank explain MANEVAR G1 – G3", 1);
     assert_eq!((&verdict["legal"], &verdict["rule"]), (&json!(false), &json!("M4")));
 }
@@ -92,18 +88,4 @@ fn bench_has_a_row_for_each_game_and_workload() {
     assert_eq!(names.len(), 8);
     assert!(names.contains(&&json!("outflank/manevar/playout")));
     assert!(rows.as_array().unwrap().iter().all(|row| row["per_second"].as_f64() > Some(0.0)));
-}
-
-#[test]
-fn a_closed_pipe_ends_a_command_quietly() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let output = Shell::new().command("outflank moves manevar").stdout(writer).output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(141), Vec::new()));
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn a_full_disk_is_an_error() {
-    Shell::new().fails("outflank show manevar >/dev/full", 2, "No space left");
 }

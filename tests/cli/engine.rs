@@ -50,11 +50,12 @@ fn it_answers_during_a_search_and_stops_when_told() {
 }
 
 #[test]
-fn the_least_limits_still_give_an_action() {
+fn the_least_and_the_greatest_limits_still_give_an_action() {
     for agent in ["alphabeta", "mcts"] {
-        let script = "go nodes 0\ngo depth 0\ngo movetime 0\ngo p1time 0 p2time 0";
+        let script = "go nodes 0\ngo depth 0\ngo movetime 0\ngo p1time 0 p2time 0\n\
+                      go depth 2184467440 nodes 9\ngo movetime 18446744073709551615 nodes 9";
         let said = typed(&Shell::new(), &format!("engine bayonet --agent {agent}"), script);
-        assert_eq!(said.matches("bestmove @").count(), 4, "{said}");
+        assert_eq!(said.matches("bestmove @").count(), 6, "{said}");
     }
 }
 

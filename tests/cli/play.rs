@@ -49,7 +49,7 @@ fn a_hint_finds_the_win() {
 #[test]
 fn the_game_is_recorded_on_resigning_and_on_ctrl_c() {
     let shell = Shell::new();
-    let command = "play bayonet --side Black --opponent random --force -o games.jsonl";
+    let command = "play bayonet --seat Black --opponent random --force -o games.jsonl";
     typed(&shell, command, "auto\nresign");
     let (record, outcome) = (&records(&shell)[0], records(&shell)[0].outcome.unwrap());
     assert_eq!((outcome.winner, outcome.reason), (Some(Player::White), Reason::Forfeit));

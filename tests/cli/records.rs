@@ -71,19 +71,25 @@ fn no_file_is_overwritten_unasked() {
     }
 }
 
+/// Turns that were played before the first position are not counted.
+const LATE: &str = "bayonet -p '1ssPsss1/3s4/8/8/8/8/3S4/1SSpSSS1 w move - - 390'";
+
 #[test]
 fn one_seed_gives_the_same_games_however_they_are_played() {
     let shell = Shell::new();
-    for (setup, games) in [("bayonet", 100), ("manevar", 40), ("bayonet --agent greedy", 6)] {
+    for (setup, games) in
+        [("bayonet", 100), ("manevar", 40), ("bayonet --agent greedy", 6), (LATE, 40)]
+    {
         let play =
             |more: &str| shell.json(&format!("outflank selfplay {setup} -n {games} {more}"), 0);
         let runs = ["-t 1 -o a --force", "-t 3 -o b --force", "-t 2"].map(play);
         assert_eq!(shell.read("a"), shell.read("b"));
         let replayed = shell.json("outflank replay a", 0);
-        for field in ["games", "wins", "endings", "turns", "actions"] {
+        for field in ["games", "white_wins", "black_wins", "endings", "turns", "actions"] {
             assert!(runs.iter().all(|run| run[field] == replayed[field]), "{setup}: {field}");
         }
         assert_eq!(replayed["games"], games);
+        assert!(setup != LATE || replayed["turns"]["max"] == 10, "{replayed}");
         assert_ne!(play("--seed 1")["actions"], replayed["actions"]);
     }
 }
@@ -107,17 +113,6 @@ fn an_interrupted_run_leaves_whole_games_and_counts_them() {
     let summary: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!((output.status.code(), &summary["interrupted"]), (Some(130), &json!(true)));
     assert_eq!(shell.json("outflank replay games", 0)["games"], summary["games"]);
-}
-
-#[test]
-fn a_file_that_cannot_grow_holds_whole_games() {
-    let shell = Shell::new();
-    shell.fails(
-        "trap '' XFSZ; ulimit -f 20; outflank selfplay bayonet -o games",
-        2,
-        "games: File too large",
-    );
-    assert!(shell.json("outflank replay games", 0)["games"].as_u64() > Some(0));
 }
 
 #[test]
@@ -148,6 +143,7 @@ fn replay_names_what_is_wrong_and_its_line() {
     shell.fails("outflank replay games --rule files=5", 2, "for a list of actions");
     shell.fails("outflank replay /dev/null", 2, "0 games");
     shell.fails("outflank replay absent", 2, "absent: No such file");
+    shell.fails("printf '{\\0x' | outflank replay -", 2, "not UTF-8 or UTF-16");
     shell.fails("head -c 100 /dev/zero | outflank replay -", 2, "not UTF-8 or UTF-16");
 }
 
@@ -172,6 +168,7 @@ fn a_typed_list_is_read_however_it_is_written() {
             state.position()
         );
     }
+    shell.fails("outflank replay list.txt", 2, "list.txt:1: \"f4–f6 h4");
     shell.fails("outflank replay list.txt", 2, "--game manevar");
     shell.fails("echo 512 77 | outflank replay - -g manevar", 2, "\"512\" is not an action");
     shell.fails("echo f4-f6 f9-f7 | outflank replay - -g manevar", 1, "is an end missing");

@@ -27,7 +27,7 @@ fn finds_broken_rules(game: &str, cases: &[(&str, usize, [&str; 2])]) {
         );
         let board = problem["requests"][1].as_str().unwrap().split(' ').nth(1).unwrap_or_default();
         assert!(board.chars().filter(char::is_ascii_alphabetic).count() <= most, "{problem}");
-        assert_eq!(shell.read("found.toml"), problem["scenario"]);
+        assert_eq!(shell.read("found.toml"), problem["check"]);
         assert_eq!(shell.json("outflank check found.toml", 0)["checks"][0]["cites"][0], rule);
     }
 }

@@ -245,6 +245,10 @@ fn matches(options: arena::Options, game: arena::Game, report: arena::Report) {
         (game.state, game.outcome, game.forfeit) => (State, Option<Outcome>, Option<String>);
         ([report.wins, report.draws, report.losses], report.pairs, report.forfeits) => ([u64; 3], [u64; 5], [u64; 2]);
         ([report.score, report.elo, report.white_score], report.interrupted) => ([arena::Estimate; 3], bool);
+        [report.tally.games, report.tally.white_wins, report.tally.black_wins] => [u64; 3];
+        (report.tally.endings[0].outcome, report.tally.endings[0].games) => (Option<Outcome>, u64);
+        [report.tally.turns.total, report.tally.turns.min, report.tally.turns.max] => [u64; 3];
+        (report.tally.actions, report.tally.actions.mean) => (arena::Lengths, f64);
         [report.score.value, report.score.low, report.score.high] => [f64; 3];
     }
 }

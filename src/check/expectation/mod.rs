@@ -10,7 +10,7 @@ use super::report::Failure;
 use crate::grid::Square;
 use crate::outcome::Outcome;
 use crate::piece::Player;
-use crate::record::outcome_text;
+use crate::record::{action_list, outcome_text};
 use crate::state::State;
 pub(super) use reading::Vocabulary;
 
@@ -74,10 +74,10 @@ impl Item {
         stop: &mut dyn FnMut() -> bool,
     ) -> Option<bool> {
         let difference = match &self.claim {
-            Claim::Play(action) => {
-                let refusal = state.apply(action).err();
-                refusal.map(|error| (format!("{action} is legal"), error.to_string(), Vec::new()))
-            }
+            Claim::Play(action) => state.apply(action).err().map(|error| {
+                let hint = action_list::hint(state, action).map(String::from);
+                (format!("{action} is legal"), error.to_string(), Vec::from_iter(hint))
+            }),
             Claim::Verdict { action, legal, rule } => {
                 verdict(state, action, *legal, rule.as_deref())
             }
@@ -122,6 +122,12 @@ fn spaced(items: impl IntoIterator<Item = impl Display>) -> String {
 
 fn verdict(state: &State, action: &str, legal: bool, rule: Option<&str>) -> Option<Difference> {
     let found = state.explain(action).ok();
+    // A set-up that lacks a piece may be a finished game, and any such check would pass there.
+    if !legal && rule.is_none() && state.outcome().is_some() && state.history().is_empty() {
+        let advice = "every action is illegal in this position; if that is meant, cite the rule";
+        let expected = format!("{action} is illegal in a game that goes on");
+        return Some((expected, spaced(found), vec![advice.into()]));
+    }
     // The generator has its say too: it is what plays the game.
     let agrees = found.as_ref().is_some_and(|found| {
         [found.legal, state.action_id(action).is_ok()] == [legal; 2]

@@ -45,14 +45,19 @@ impl Vocabulary {
                         add(to, Claim::Targets(self.square(&to.beside(from))?, self.squares(to)?));
                     }
                 }
-                "perft" => {
-                    for (count, depth) in node.list().unwrap_or_default().iter().zip(1..) {
-                        add(count, perft(count, depth)?);
+                "perft" => match &node.value {
+                    Value::List(counts) => {
+                        for (count, depth) in counts.iter().zip(1..) {
+                            add(count, perft(count, depth)?);
+                        }
                     }
-                    for (depth, count) in if node.list().is_ok() { &[] } else { node.entries()? } {
-                        add(count, perft(count, count.beside(depth).number()?)?);
+                    Value::Map(counts) => {
+                        for (depth, count) in counts {
+                            add(count, perft(count, count.beside(depth).number()?)?);
+                        }
                     }
-                }
+                    _ => return Err(node.mismatch("a list of counts, or a table of them by depth")),
+                },
                 _ => match self.claim(field, node)? {
                     Claim::Squares(cells) if cells.is_empty() => {}
                     claim => add(node, claim),
@@ -186,7 +191,7 @@ impl Vocabulary {
             || node.fault(r#"an outcome is "unfinished", or a table with a winner and a reason"#);
         node.entries().map_err(|_| malformed())?;
         let fields = node.fields(&["winner", "reason"])?;
-        let winner = fields.get("winner").filter(|winner| !winner.is_none(&["none"]));
+        let winner = fields.get("winner").filter(|winner| !winner.is_none(&["none", "draw"]));
         let winner = winner.map(|winner| self.player(winner)).transpose()?;
         Ok(Some(Outcome { winner, reason: fields.get("reason").ok_or_else(malformed)?.parse()? }))
     }

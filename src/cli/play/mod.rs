@@ -3,26 +3,24 @@
 mod sitting;
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::Duration;
 
 use clap::Args;
 
 use super::exit::{Exit, Result};
-use super::output::{self, Output};
+use super::files::Out;
+use super::interrupt::{self, TICK};
+use super::output::Output;
 use super::setup::Setup;
-use super::{input, interrupt};
+use super::{input, values};
 use crate::Player;
 use crate::limits::MAX_TEXT_BYTES;
 use crate::search::Agent;
 use sitting::{Next, Sitting};
 
-/// How often the wait for a line looks for Ctrl-C.
-const TICK: Duration = Duration::from_millis(50);
-
 /// Play against the computer in the terminal
 #[derive(Args)]
+#[command(mut_arg("out", |out| out.help("Write the game to FILE as a record when you leave")))]
 pub(super) struct Play {
     #[command(flatten)]
     setup: Setup,
@@ -31,16 +29,12 @@ pub(super) struct Play {
     opponent: String,
     /// Your colour: white or black
     #[arg(long, value_name = "COLOUR", default_value = "white")]
-    side: Player,
+    seat: Player,
     /// The seed of the computer's random choices [default: a new one]
-    #[arg(long, short)]
+    #[arg(long, short, value_name = "N", value_parser = values::seed)]
     seed: Option<u64>,
-    /// Write the game to FILE as a record when you leave
-    #[arg(long, short, value_name = "FILE")]
-    out: Option<PathBuf>,
-    /// Overwrite FILE if it exists
-    #[arg(long, requires = "out")]
-    force: bool,
+    #[command(flatten)]
+    out: Out,
 }
 
 impl Play {
@@ -50,9 +44,9 @@ impl Play {
         }
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 32);
         let opponent = Agent::new(&self.opponent, seed)?;
-        let mut sitting = Sitting::new(self.setup.state()?, self.side, opponent, seed)?;
+        let mut sitting = Sitting::new(self.setup.state()?, self.seat, opponent, seed)?;
         interrupt::watch();
-        let file = self.out.as_ref().map(|path| output::records(path, self.force)).transpose()?;
+        let file = self.out.records()?;
         let result = converse(&mut sitting, out);
         if let Some(mut file) = file {
             file.write(&sitting.record())?;
@@ -62,7 +56,7 @@ impl Play {
 }
 
 fn converse(sitting: &mut Sitting, out: &mut Output) -> Result {
-    let lines = input::lines(MAX_TEXT_BYTES);
+    let lines = input::lines(input::stdin(), MAX_TEXT_BYTES)?;
     out.line(sitting.welcome())?;
     let mut next = Next::Draw;
     loop {
@@ -75,7 +69,7 @@ fn converse(sitting: &mut Sitting, out: &mut Output) -> Result {
             return out.line("").and(interrupt::check());
         };
         let reply;
-        (reply, next) = match line.and_then(|line| sitting.obey(&line)) {
+        (reply, next) = match sitting.obey(&line?) {
             Ok(done) => done,
             Err(refusal) => (refusal.to_string(), Next::Ask),
         };

@@ -36,7 +36,7 @@ pub(super) enum Next {
 
 pub(super) struct Sitting {
     state: State,
-    side: Player,
+    seat: Player,
     opponent: Agent,
     adviser: Agent,
     seed: u64,
@@ -46,17 +46,17 @@ pub(super) struct Sitting {
 }
 
 impl Sitting {
-    pub fn new(state: State, side: Player, opponent: Agent, seed: u64) -> Result<Self> {
+    pub fn new(state: State, seat: Player, opponent: Agent, seed: u64) -> Result<Self> {
         let adviser = Agent::new(ADVISER, seed)?;
-        Ok(Self { state, side, opponent, adviser, seed, undo_to: Vec::new(), resigned: false })
+        Ok(Self { state, seat, opponent, adviser, seed, undo_to: Vec::new(), resigned: false })
     }
 
     pub fn welcome(&self) -> String {
-        let Self { state, side, opponent, seed, .. } = self;
+        let Self { state, seat, opponent, seed, .. } = self;
         let (rules, examples) = (state.rules(), self.examples());
-        let letters = if *side == Player::White { "capitals" } else { "small letters" };
+        let letters = if *seat == Player::White { "capitals" } else { "small letters" };
         format!(
-            "{rules}: you are {side} ({letters}) against {opponent}, seed {seed}.\n\
+            "{rules}: you are {seat} ({letters}) against {opponent}, seed {seed}.\n\
              Type an action ({examples}), or help."
         )
     }
@@ -78,11 +78,11 @@ impl Sitting {
         let kinds = self.state.rules().game().profile().special_actions.iter();
         let open = kinds.filter(|&&kind| actions.iter().any(|action| action.kind == kind));
         let open: String = open.map(|kind| format!(" [{}]", kind.name())).collect();
-        format!("{}{open}> ", self.side)
+        format!("{}{open}> ", self.seat)
     }
 
     pub fn let_opponent_act(&mut self, out: &mut Output) -> exit::Result {
-        while self.to_act() == Some(self.side.opponent()) {
+        while self.to_act() == Some(self.seat.opponent()) {
             let action = choose(&mut self.opponent, &self.state)?;
             interrupt::check()?;
             out.line(act(&mut self.state, action)?)?;
@@ -108,7 +108,7 @@ impl Sitting {
             "resign" => {
                 self.state.check_running()?;
                 self.resigned = true;
-                (format!("{} resigns.", self.side), Next::Leave)
+                (format!("{} resigns.", self.seat), Next::Leave)
             }
             "quit" | "exit" | "q" => (String::new(), Next::Leave),
             "help" | "?" => (self.help(), Next::Ask),
@@ -118,11 +118,11 @@ impl Sitting {
 
     pub fn record(&self) -> Record {
         let mut record = Record::from(&self.state);
-        record.tags.insert(self.side.name().into(), "person".into());
-        record.tags.insert(self.side.opponent().name().into(), self.opponent.spec().into());
+        record.tags.insert(self.seat.name().into(), "person".into());
+        record.tags.insert(self.seat.opponent().name().into(), self.opponent.spec().into());
         record.tags.insert("seed".into(), self.seed.into());
         if self.resigned {
-            record.outcome = Some(Outcome::loss(self.side, Reason::Forfeit));
+            record.outcome = Some(Outcome::loss(self.seat, Reason::Forfeit));
             record.tags.insert("forfeit".into(), "resigned".into());
         }
         record
@@ -136,7 +136,7 @@ impl Sitting {
     fn play(&mut self, line: &str) -> Result<String> {
         let (mut state, mut replies) = (self.state.clone(), Vec::new());
         for action in action_list::split(line) {
-            let over = state.player() != self.side || state.outcome().is_some();
+            let over = state.player() != self.seat || state.outcome().is_some();
             if over && !replies.is_empty() {
                 // A turn may end by itself where the person expected to end it.
                 if text::word(&action) == "end" {
@@ -157,7 +157,7 @@ impl Sitting {
         self.state.check_running()?;
         self.undo_to.push(self.state.history().len());
         let mut replies = Vec::new();
-        while self.to_act() == Some(self.side) {
+        while self.to_act() == Some(self.seat) {
             let action = choose(&mut self.adviser, &self.state)?;
             replies.push(act(&mut self.state, action)?);
         }

@@ -7,9 +7,9 @@ use clap::Args;
 use super::inbox::Inbox;
 use super::session::{Session, number};
 use crate::cli::exit::{Exit, Result};
-use crate::cli::input;
 use crate::cli::output::Output;
 use crate::cli::setup::HouseRules;
+use crate::cli::{input, values};
 use crate::limits::MAX_RECORD_BYTES;
 use crate::search::Limits;
 use crate::{Error, GameKind, Player, text};
@@ -31,7 +31,7 @@ pub(in crate::cli) struct Engine {
     #[arg(long, value_name = "SPEC", default_value = "alphabeta")]
     agent: String,
     /// The seed of its random choices
-    #[arg(long, short, default_value_t = 0)]
+    #[arg(long, short, value_name = "N", default_value = "0", value_parser = values::seed)]
     seed: u64,
 }
 
@@ -41,19 +41,19 @@ impl Engine {
             return Err(Exit::usage("engine speaks UGI, and takes no --json"));
         }
         let mut session = Session::new(self.house_rules.of(self.game)?, &self.agent, self.seed)?;
-        serve(&mut session, Inbox::new(input::lines(MAX_RECORD_BYTES)), out)
+        serve(&mut session, Inbox::new(input::lines(input::stdin(), MAX_RECORD_BYTES)?), out)
     }
 }
 
 /// Answers commands until `quit` or the end of the input.
 pub(super) fn serve(session: &mut Session, mut inbox: Inbox, out: &mut Output) -> Result {
     while let Some(command) = inbox.next() {
-        let reply = match command {
-            Ok((word, _)) if word == "quit" => break,
-            Ok((word, limits)) if word == "go" => go(session, &limits, &mut inbox, out)
+        let (word, rest) = command?;
+        let reply = match word.as_str() {
+            "quit" => break,
+            "go" => go(session, &rest, &mut inbox, out)
                 .unwrap_or_else(|error| complaint(&error) + "\nbestmove none"),
-            Ok((word, rest)) => answer(session, &word, &rest),
-            Err(error) => complaint(&error),
+            _ => answer(session, &word, &rest),
         };
         if !reply.is_empty() {
             out.line(reply)?;

@@ -93,9 +93,7 @@ impl Session {
             ("fen", _) => State::from_position(rules, position)?,
             _ => return Err(Error::argument("write position startpos|fen POSITION [moves ...]")),
         };
-        for (action, number) in actions.split_whitespace().zip(1..) {
-            state.apply(action).map_err(|error| error.within(format_args!("action {number}")))?;
-        }
+        state.apply_all(actions.split_whitespace())?;
         Ok(state)
     }
 

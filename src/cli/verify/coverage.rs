@@ -5,9 +5,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::cli::output::grouped;
+use crate::cli::wording::grouped;
 use crate::rng::Rng;
-use crate::{Explanation, GameKind, Player, Square, State, text};
+use crate::{Explanation, GameKind, Square, State, text};
 
 /// The near misses that are tried in a position.
 const PROBES: usize = 24;
@@ -33,15 +33,7 @@ impl Coverage {
     pub fn add(&mut self, state: &State) {
         let mut rules: BTreeSet<_> = verdicts(state, &mut self.rng).map(|why| why.rule).collect();
         rules.extend(state.explain_outcome().map(|why| why.rule));
-        // Some rules define what others use, so that no verdict cites them.
-        let clock_runs = Player::BOTH.into_iter().any(|player| state.clock(player).is_some());
-        let implied: &[_] = match self.game {
-            GameKind::Bayonet => {
-                &[("B1", true), ("B2", rules.contains("B7")), ("B3", true), ("B12", clock_runs)]
-            }
-            GameKind::Manevar => &[("M1", true), ("M2", true)],
-        };
-        rules.extend(implied.iter().filter(|rule| rule.1).map(|rule| rule.0));
+        rules.extend((self.game.lore().implied_rules)(state, &rules));
         rules.into_iter().for_each(|rule| *self.exercised.entry(rule.into()).or_default() += 1);
         self.positions += 1;
     }

@@ -10,8 +10,7 @@ use super::trial::Trial;
 use crate::check::draft::Draft;
 use crate::rng::Rng;
 use crate::{
-    ActionKind, Explanation, GameKind, Player, Reason, RuleValue, RuleValues, Rules, Square, State,
-    text,
+    ActionKind, Explanation, Player, Reason, RuleValue, RuleValues, Rules, Square, State, text,
 };
 
 /// One game in this many is played from the usual start.
@@ -164,7 +163,7 @@ impl<'a> Dealer<'a> {
 
     /// Random pieces, most of them in one patch of the board.
     fn scatter(&mut self, rules: Rules) -> Draft {
-        let (mut draft, size) = (Draft::new(rules), rules.size());
+        let (mut draft, size, lore) = (Draft::new(rules), rules.size(), rules.game().lore());
         let number = |wanted| {
             rules.house_rules().find_map(|(name, value)| match value {
                 RuleValue::Number(number) if name == wanted => Some(number),
@@ -184,19 +183,14 @@ impl<'a> Dealer<'a> {
         });
         let most = self.between(0, 12);
         for player in Player::BOTH {
-            // One of the first letters, and then some of the others.
-            let (chiefs, others, max) = match rules.game() {
-                GameKind::Bayonet => ("PPF", "S", 6),
-                GameKind::Manevar => ("K", "HHHPPNNQQAB", 12),
-            };
-            let chief = self.rng.pick(chiefs.as_bytes());
-            if chief == b'F' {
-                let clock = self.between(1, number("escape_turns").unwrap_or(1));
-                draft.set(&format!("{}_clock", player.name()), self.between(1, clock));
+            let chief = self.rng.pick(lore.chiefs);
+            if let Some(clock) = lore.clock.as_ref().filter(|clock| clock.piece == chief) {
+                let most = self.between(1, number(clock.house_rule).unwrap_or(1));
+                draft.set(clock.fields[player as usize], self.between(1, most));
             }
-            for index in 0..=self.between(0, most.min(max)) {
+            for index in 0..=self.between(0, most.min(lore.most_troops)) {
                 let letter =
-                    char::from(if index == 0 { chief } else { self.rng.pick(others.as_bytes()) });
+                    char::from(if index == 0 { chief } else { self.rng.pick(lore.troops) });
                 let letter =
                     if player == Player::White { letter } else { letter.to_ascii_lowercase() };
                 let strays = self.rng.below(if index == 0 { 3 } else { 12 }) == 0;

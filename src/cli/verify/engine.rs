@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use crate::cli::exit::Exit;
+use crate::cli::input::first_word;
 use crate::cli::process::{Fault, Process};
 use crate::{Outcome, Rules, State, text};
 
@@ -112,9 +113,9 @@ impl Engine {
 
     fn answer(&mut self, keyword: &str) -> Result<Answer, Stop> {
         let line = self.receive()?;
-        let (first, rest) = line.split_once(text::is_blank).unwrap_or((&line, ""));
+        let (first, rest) = first_word(&line);
         let printable = || rest.trim().replace(char::is_control, " ");
-        match text::word(first).as_str() {
+        match first.as_str() {
             "error" => Ok(Err(printable())),
             first if first == keyword => Ok(Ok(printable())),
             _ => {

@@ -10,17 +10,18 @@ mod scenario;
 mod shrink;
 mod trial;
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 use serde::Serialize;
 
 use super::exit::{Exit, Result};
-use super::interrupt;
-use super::output::{self, Output, counted};
+use super::files::{self, Out};
+use super::output::{self, Output};
 use super::process::Fault;
-use super::setup::{self, Setup};
+use super::setup::Setup;
+use super::wording::counted;
+use super::{input, interrupt, values};
 use crate::Rules;
 use coverage::Coverage;
 use dealer::Dealer;
@@ -29,6 +30,7 @@ use trial::{Finding, Trial, Wrong};
 
 /// Test another implementation of a game against this one
 #[derive(Args)]
+#[command(mut_arg("out", |out| out.help("Write the first difference to FILE as a check, in TOML")))]
 pub(super) struct Verify {
     #[command(flatten)]
     setup: Setup,
@@ -36,23 +38,19 @@ pub(super) struct Verify {
     #[arg(long, short, value_name = "COMMAND", required_unless_present = "serve")]
     engine: Option<String>,
     /// The number of games, most of them short skirmishes
-    #[arg(long, short = 'n', value_name = "N", default_value = "1000", value_parser = setup::count)]
+    #[arg(long, short = 'n', value_name = "N", default_value = "1000", value_parser = values::count)]
     games: u64,
     /// One seed gives the same games
-    #[arg(long, short, default_value_t = 0)]
+    #[arg(long, short, value_name = "N", default_value = "0", value_parser = values::seed)]
     seed: u64,
     /// Also vary the house rules that --rule does not set
     #[arg(long, conflicts_with_all = ["position", "after"])]
     vary: bool,
     /// How long the engine may take over one answer
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = setup::seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = values::seconds)]
     timeout: Duration,
-    /// Write the first difference to FILE as a check, in TOML
-    #[arg(long, short, value_name = "FILE")]
-    out: Option<PathBuf>,
-    /// Overwrite FILE if it exists
-    #[arg(long, requires = "out")]
-    force: bool,
+    #[command(flatten)]
+    out: Out,
     /// Be the engine: answer the protocol on the standard streams
     #[arg(long, conflicts_with_all = ["engine", "out", "json"])]
     serve: bool,
@@ -80,16 +78,17 @@ struct Problem {
     rule: Option<&'static str>,
     /// What to send the engine to see it again.
     requests: Vec<String>,
-    scenario: Option<String>,
+    /// The difference as a check, in TOML.
+    check: Option<String>,
 }
 
 impl Verify {
     pub fn run(self, out: &mut Output) -> Result {
         let mut start = self.setup.state()?;
         let Some(command) = &self.engine else {
-            return reference::serve(&mut start, std::io::stdin(), out);
+            return reference::serve(&mut start, input::stdin(), out);
         };
-        self.out.iter().try_for_each(|path| output::check_free(path, self.force))?;
+        self.out.check_free()?;
         let (rules, seed) = (*start.rules(), self.seed);
         let given = self.setup.position.is_some() || !self.setup.after.is_empty();
         let varied = self.vary.then(|| self.setup.house_rules.settings());
@@ -126,10 +125,10 @@ impl Verify {
         }
         drop((bar, engine));
 
-        let scenario = report.problem.as_ref().and_then(|problem| problem.scenario.as_ref());
-        let saved = self.out.as_ref().zip(scenario).map(|(path, toml)| output::save(path, toml));
+        let check = report.problem.as_ref().and_then(|problem| problem.check.as_ref());
+        let saved = self.out.path.as_ref().zip(check).map(|(path, toml)| files::save(path, toml));
         out.result(&report, report.text())?;
-        saved.unwrap_or(Ok(()))?;
+        saved.transpose()?;
         interrupt::check()?;
         Exit::unless(report.problem.is_none())
     }
@@ -148,7 +147,7 @@ impl Report {
             message: format!("the engine {}", finding.complaint()),
             rule: Some(finding.rule),
             requests: requests.into_iter().chain(last).collect(),
-            scenario: Some(scenario::write(finding)),
+            check: Some(scenario::write(finding)),
         });
     }
 
@@ -170,7 +169,7 @@ impl Report {
             Fault::Interrupted => "interrupted",
         };
         let (message, requests) = (format!("the engine {fault}"), engine.transcript());
-        let problem = Problem { message, rule: None, requests, scenario: None };
+        let problem = Problem { message, rule: None, requests, check: None };
         self.problem = (fault != Fault::Interrupted).then_some(problem);
         Ok(())
     }
@@ -185,9 +184,9 @@ impl Report {
         let mut text = match &self.problem {
             None if self.result == "interrupted" => format!("interrupted after {extent}\n"),
             None => format!("the engine agrees on {extent} of {rules}, seed {seed}\n"),
-            Some(Problem { message, requests, scenario, .. }) => format!(
+            Some(Problem { message, requests, check, .. }) => format!(
                 "{message}\n\n{}To see it again, send:\n  {}\n\nBefore that it agreed on {extent}, seed {seed}\n",
-                scenario.as_ref().map_or(String::new(), |toml| format!("{toml}\n")),
+                check.as_ref().map_or(String::new(), |toml| format!("{toml}\n")),
                 requests.join("\n  "),
             ),
         };

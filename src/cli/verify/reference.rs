@@ -3,21 +3,20 @@
 use std::io::Read;
 
 use crate::cli::exit::Result;
+use crate::cli::input::first_word;
 use crate::cli::output::Output;
+use crate::cli::process::MAX_LINE_BYTES;
 use crate::record::lines::Lines;
 use crate::{Error, Outcome, Player, Rules, State, text};
 
 const REQUESTS: [&str; 7] = ["game", "start", "load", "play", "legal", "outcome", "quit"];
 
-const MAX_REQUEST_BYTES: usize = 1 << 16;
-
 pub(super) fn serve(state: &mut State, requests: impl Read, out: &mut Output) -> Result {
-    for line in Lines::new(requests, MAX_REQUEST_BYTES) {
+    for line in Lines::new(requests, MAX_LINE_BYTES) {
         let line = line?;
-        let line = line.trim_matches(text::is_blank);
-        let (request, rest) = line.split_once(text::is_blank).unwrap_or((line, ""));
-        let answer = match text::find("request", request, &REQUESTS).map(|index| REQUESTS[index]) {
-            _ if line.is_empty() => continue,
+        let (word, rest) = first_word(&line);
+        let answer = match text::find("request", &word, &REQUESTS).map(|index| REQUESTS[index]) {
+            _ if word.is_empty() => continue,
             Ok("quit") => break,
             Ok(request) => answer(state, request, rest),
             Err(unknown) => Err(Error::argument(unknown)),

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::engine::{self, Engine, Stop};
+use crate::cli::show;
 use crate::record::outcome_text;
-use crate::{ActionKind, Explanation, GameKind, Outcome, Player, Reason, Rules, State};
+use crate::{ActionKind, Explanation, Outcome, Player, Rules, State};
 
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Trial {
@@ -97,26 +98,23 @@ fn cite(state: &State, wrong: &Wrong) -> (&'static str, String) {
         Wrong::Omits(action) | Wrong::Allows(action) => {
             state.explain(action).ok().map(|why| (why.rule, why.to_string()))
         }
-        Wrong::Outcome(theirs) => match state.explain_outcome() {
-            Some(why) => {
-                Some((why.rule, format!("{}, by {}: {}", why.outcome, why.rule, why.message)))
-            }
-            None => theirs.and_then(|theirs| ending_rule(game, theirs.reason)).map(|rule| {
-                (
-                    rule,
-                    format!(
-                        "{rule} does not apply: the game goes on, with {} to act",
-                        state.player()
-                    ),
-                )
-            }),
-        },
+        Wrong::Outcome(theirs) => cite_outcome(state, *theirs),
         Wrong::Position(theirs) => cite_position(state, theirs),
         Wrong::Refuses(_) => last_action(state).map(|why| (why.rule, why.to_string())),
     };
     citation.unwrap_or_else(|| {
         (game.profile().board_rule, format!("the position is {}", state.position()))
     })
+}
+
+fn cite_outcome(ours: &State, theirs: Option<Outcome>) -> Option<(&'static str, String)> {
+    let standing = show::standing(ours);
+    if let Some(why) = ours.explain_outcome() {
+        return Some((why.rule, standing));
+    }
+    let (reason, endings) = (theirs?.reason, ours.rules().game().lore().endings);
+    let &(_, rule) = endings.iter().find(|ending| ending.0 == reason)?;
+    Some((rule, format!("{rule} does not apply: the game goes on, with {standing}")))
 }
 
 fn last_action(state: &State) -> Option<Explanation> {
@@ -134,32 +132,17 @@ fn cite_position(ours: &State, theirs: &str) -> Option<(&'static str, String)> {
     let clocks = |state: &State| Player::BOTH.map(|player| state.clock(player));
     let next = ours.legal_moves().into_iter().find(|action| action.kind != ActionKind::End);
     let next = next.and_then(|action| ours.explain(&action.to_string()).ok());
-    let rule = match (ours.rules().game(), next) {
-        (GameKind::Bayonet, _) if theirs.pieces().len() != ours.pieces().len() => "B8",
-        (GameKind::Bayonet, _) if same_board && clocks(&theirs) != clocks(ours) => "B12",
+    let lore = ours.rules().game().lore();
+    let removal = lore.removal_rule.filter(|_| theirs.pieces().len() != ours.pieces().len());
+    let clock = lore.clock.as_ref().filter(|_| same_board && clocks(&theirs) != clocks(ours));
+    let rule = match (removal.or(clock.map(|clock| clock.rule)), next) {
+        (Some(rule), _) => rule,
         (_, Some(next)) if same_board && !last.ends_turn && theirs.player() != ours.player() => {
             return Some((next.rule, format!("the turn goes on, since {next}")));
         }
         _ => last.rule,
     };
     Some((rule, format!("{last}{}", if last.ends_turn { "; then the turn ends" } else { "" })))
-}
-
-fn ending_rule(game: GameKind, reason: Reason) -> Option<&'static str> {
-    Some(match (game, reason) {
-        (GameKind::Bayonet, Reason::Escaped) => "B13",
-        (GameKind::Bayonet, Reason::PrisonerCaptured) => "B14",
-        (GameKind::Bayonet, Reason::SoldiersCaptured) => "B15",
-        (GameKind::Bayonet, Reason::OutOfTime) => "B16",
-        (GameKind::Bayonet, Reason::NoMoves) => "B17",
-        (GameKind::Bayonet, Reason::TurnLimit) => "B18",
-        (GameKind::Manevar, Reason::LeaderCaptured) => "M19",
-        (GameKind::Manevar, Reason::BareLeaders) => "M20",
-        (GameKind::Manevar, Reason::Checkmate) => "M21",
-        (GameKind::Manevar, Reason::NoMoves) => "M22",
-        (GameKind::Manevar, Reason::TurnLimit) => "M23",
-        _ => return None,
-    })
 }
 
 impl Finding {

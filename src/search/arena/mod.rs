@@ -10,7 +10,7 @@
 //! options.pairs = 5;
 //! let mut games = Vec::new();
 //! let report = arena::play(&start, &options, &mut [table], &mut |game| games.push(game), &mut || false)?;
-//! assert_eq!((report.games, games.len()), (10, 10));
+//! assert_eq!((report.tally.games, games.len()), (10, 10));
 //! println!("{report}");
 //! # Ok::<(), outflank::Error>(())
 //! ```
@@ -19,12 +19,14 @@ mod contestant;
 mod pair;
 mod report;
 mod schedule;
+mod tally;
 #[cfg(test)]
 mod tests;
 
 pub use contestant::{Contestant, Fault};
 pub use pair::Game;
-pub use report::{Ending, Estimate, Lengths, Report};
+pub use report::{Estimate, Report};
+pub use tally::{Ending, Lengths, Tally};
 
 use crate::error::{Error, Result};
 use crate::limits::{MAX_OPENING_TURNS, MAX_THREADS};
@@ -90,6 +92,6 @@ pub fn play(
     };
     let play: schedule::Play = &|table, index, stop| pair::play(start, options, index, table, stop);
     schedule::run(options.pairs, tables, play, take, stop)?;
-    report.interrupted = report.games / 2 < options.pairs;
+    report.interrupted = report.tally.games / 2 < options.pairs;
     Ok(report)
 }

@@ -1,12 +1,10 @@
 //! The figures of a match.
 
-use std::cmp::Reverse;
 use std::fmt;
 
 use serde::Serialize;
 
-use super::Game;
-use crate::outcome::Outcome;
+use super::{Game, Tally};
 use crate::piece::Player;
 use crate::state::State;
 
@@ -17,8 +15,9 @@ const Z: f64 = 1.959_963_984_540_054;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Report {
-    /// The games that count: two for each finished pair.
-    pub games: u64,
+    /// The games that count, two for each finished pair, with their openings.
+    #[serde(flatten)]
+    pub tally: Tally,
     /// The first contestant's wins.
     pub wins: u64,
     /// The games without a winner.
@@ -35,12 +34,6 @@ pub struct Report {
     pub white_score: Estimate,
     /// The games that each contestant forfeited.
     pub forfeits: [u64; 2],
-    /// How the games ended, the commonest first.
-    pub endings: Vec<Ending>,
-    /// The turns of a game, its opening included.
-    pub turns: Lengths,
-    /// The actions of a game, its opening included.
-    pub actions: Lengths,
     /// Whether the match ended before all its pairs were played.
     pub interrupted: bool,
     #[serde(skip)]
@@ -57,40 +50,6 @@ pub struct Estimate {
     pub low: f64,
     /// The interval's upper end.
     pub high: f64,
-}
-
-/// The games that ended in one way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Ending {
-    /// `None` for games that were left unfinished.
-    pub outcome: Option<Outcome>,
-    /// How many.
-    pub games: u64,
-}
-
-/// How long the games were.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Lengths {
-    /// All of them together.
-    pub total: u64,
-    /// The shortest.
-    pub min: u64,
-    /// The mean.
-    pub mean: f64,
-    /// The longest.
-    pub max: u64,
-}
-
-impl Lengths {
-    /// Adds the game that makes `games` in all.
-    fn add(&mut self, length: u64, games: u64) {
-        self.total += length;
-        self.min = if games == 1 { length } else { self.min.min(length) };
-        self.mean = self.total as f64 / games as f64;
-        self.max = self.max.max(length);
-    }
 }
 
 impl Estimate {
@@ -133,7 +92,7 @@ impl Report {
     pub(super) fn new() -> Self {
         let even = Estimate::of_pairs([0; 5]);
         Self {
-            games: 0,
+            tally: Tally::default(),
             wins: 0,
             draws: 0,
             losses: 0,
@@ -142,9 +101,6 @@ impl Report {
             elo: even.to_elo(),
             white_score: even,
             forfeits: [0; 2],
-            endings: Vec::new(),
-            turns: Lengths::default(),
-            actions: Lengths::default(),
             interrupted: false,
             white_pairs: [0; 5],
         }
@@ -164,17 +120,11 @@ impl Report {
     }
 
     fn add_game(&mut self, game: &Game, start: &State) {
-        let (points, outcome) = (half_points(game, game.first), game.outcome);
-        self.games += 1;
+        let points = half_points(game, game.first);
         *[&mut self.losses, &mut self.draws, &mut self.wins][points] += 1;
         self.forfeits[points / 2] += u64::from(game.forfeit.is_some());
-        match self.endings.iter_mut().find(|ending| ending.outcome == outcome) {
-            Some(ending) => ending.games += 1,
-            None => self.endings.push(Ending { outcome, games: 1 }),
-        }
-        self.endings.sort_by_key(|ending| (Reverse(ending.games), ending.outcome));
-        self.turns.add((game.state.turns() - start.turns()).into(), self.games);
-        self.actions.add((game.state.history().len() - start.history().len()) as u64, self.games);
+        let actions = game.state.history().len() - start.history().len();
+        self.tally.add(game.outcome, game.state.turns() - start.turns(), actions);
     }
 }
 

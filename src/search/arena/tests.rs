@@ -57,13 +57,15 @@ fn pairs_share_an_opening_and_swap_colours() {
         assert_eq!(report.wins, won_by(&|game| game.first));
         assert_eq!(report.losses, won_by(&|game| game.first.opponent()));
         assert_eq!(report.score.value, (2 * report.wins + report.draws) as f64 / 48.0);
+        assert_eq!(report.tally.white_wins, won_by(&|_| Player::White));
+        assert_eq!(report.tally.black_wins, won_by(&|_| Player::Black));
         let white = 2 * won_by(&|_| Player::White) + report.draws;
         assert_eq!(report.white_score.value, white as f64 / 48.0);
-        assert_eq!(report.endings.iter().map(|ending| ending.games).sum::<u64>(), 24);
+        assert_eq!(report.tally.endings.iter().map(|ending| ending.games).sum::<u64>(), 24);
         let turns = || games.iter().map(|game| u64::from(game.state.turns()));
-        assert_eq!(Some(report.turns.min), turns().min());
-        assert_eq!(Some(report.turns.max), turns().max());
-        assert_eq!(report.turns.mean, turns().sum::<u64>() as f64 / 24.0);
+        assert_eq!(Some(report.tally.turns.min), turns().min());
+        assert_eq!(Some(report.tally.turns.max), turns().max());
+        assert_eq!(report.tally.turns.mean, turns().sum::<u64>() as f64 / 24.0);
     }
 }
 
@@ -98,14 +100,14 @@ fn an_abort_or_a_stop_leaves_whole_pairs() {
     for tables in [1, 3] {
         let table = || [agent("random"), Box::new(Script(|_| Err(Fault::Abort))) as _];
         let (report, games) = run(GameKind::Bayonet, pairs(u64::MAX), tables, table).unwrap();
-        assert_eq!((report.games, games.len(), report.interrupted), (0, 0, true));
+        assert_eq!((report.tally.games, games.len(), report.interrupted), (0, 0, true));
 
         // This `stop` says so only once, in the middle of a search that would take a day.
         let table = |_| [agent("mcts:millis=86400000"), agent("random")];
         let (mut tables, mut asked) = ((0..tables).map(table).collect::<Vec<_>>(), 0..);
         let (start, stop) = (State::new(GameKind::Manevar), &mut || asked.next() == Some(2));
         let report = play(&start, &pairs(5), &mut tables, &mut drop, stop).unwrap();
-        assert_eq!((report.games, report.interrupted), (0, true));
+        assert_eq!((report.tally.games, report.interrupted), (0, true));
     }
 }
 
@@ -113,8 +115,8 @@ fn an_abort_or_a_stop_leaves_whole_pairs() {
 fn a_game_that_is_cut_short_is_a_draw() {
     let options = Options { max_actions: 3, opening_turns: 0, ..pairs(2) };
     let (report, _) = run(GameKind::Bayonet, options, 1, randoms).unwrap();
-    assert_eq!(report.endings, [Ending { outcome: None, games: 4 }]);
-    assert_eq!((report.draws, report.actions.max, report.elo.value), (4, 3, 0.0));
+    assert_eq!(report.tally.endings, [Ending { outcome: None, games: 4 }]);
+    assert_eq!((report.draws, report.tally.actions.max, report.elo.value), (4, 3, 0.0));
 }
 
 #[test]

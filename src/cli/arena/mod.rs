@@ -1,0 +1,175 @@
+//! `outflank arena`
+
+mod engines;
+
+use std::cell::Cell;
+use std::io::{self, Write};
+use std::time::Instant;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::exit::{Exit, Result};
+use super::files::Out;
+use super::output::{self, Output};
+use super::setup::Setup;
+use super::wording::{counted, tallied};
+use super::workers::Threads;
+use super::{interrupt, values};
+use crate::Rules;
+use crate::limits::MAX_OPENING_TURNS;
+use crate::record::{Record, Writer};
+use crate::search::arena::{self, Game, Options, Report};
+use engines::Engines;
+
+/// The forfeits that the summary spells out. The records have all.
+const MAX_FORFEITS_SHOWN: usize = 20;
+
+/// Play a match in pairs of games with the colours swapped, and give the score and Elo
+#[derive(Args)]
+pub(super) struct Arena {
+    #[command(flatten)]
+    setup: Setup,
+    /// An agent, such as greedy, mcts:simulations=200 or alphabeta:level=3, or "ugi:COMMAND"
+    first: String,
+    /// Its opponent
+    second: String,
+    /// The number of games, which is even: each opening is played twice
+    #[arg(long, short = 'n', value_name = "N", default_value = "100", value_parser = even)]
+    games: u64,
+    /// The random turns that open a pair; unless it is 0, Bayonet's set-up is random too
+    #[arg(long, value_name = "N", default_value_t = Options::default().opening_turns)]
+    #[arg(value_parser = values::whole::<u32, 0, { MAX_OPENING_TURNS as u64 }>)]
+    opening_turns: u32,
+    /// One seed gives the same games on any number of threads, unless a player is timed
+    #[arg(long, short, value_name = "N", default_value = "0", value_parser = values::seed)]
+    seed: u64,
+    #[command(flatten)]
+    threads: Threads,
+    /// Score a game as a draw after N actions past its opening
+    #[arg(long, value_name = "N", default_value_t = Options::default().max_actions)]
+    #[arg(value_parser = values::actions)]
+    max_actions: u64,
+    #[command(flatten)]
+    out: Out,
+    #[command(flatten)]
+    engines: Engines,
+}
+
+fn even(typed: &str) -> std::result::Result<u64, String> {
+    let games = Some(values::count(typed)?).filter(|games| games.is_multiple_of(2));
+    games.ok_or_else(|| "give an even number: each opening is played twice".into())
+}
+
+#[derive(Serialize)]
+struct Forfeit {
+    /// The game's place in the match, from 1.
+    game: u64,
+    /// 0 for the first, 1 for the second.
+    contestant: usize,
+    reason: String,
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    #[serde(flatten)]
+    rules: Rules,
+    contestants: [&'a str; 2],
+    seed: u64,
+    opening_turns: u32,
+    #[serde(flatten)]
+    report: Report,
+    forfeit_reasons: Vec<Forfeit>,
+    threads: usize,
+    seconds: f64,
+}
+
+impl Arena {
+    pub fn run(self, out: &mut Output) -> Result {
+        let start = self.setup.state()?;
+        let (seed, opening_turns, pairs) = (self.seed, self.opening_turns, self.games / 2);
+        let options = Options { pairs, seed, opening_turns, max_actions: self.max_actions };
+        self.out.check_free()?;
+        let tables =
+            (0..self.threads.count(pairs)?).map(|_| self.engines.table(self.contestants()));
+        let mut tables = tables.collect::<Result<Vec<_>>>()?;
+        interrupt::watch();
+
+        let (mut forfeit_reasons, mut written) = (Vec::new(), Ok(()));
+        let (bar, began) = (output::progress(self.games, "games"), Instant::now());
+        let (mut file, unwritable) = (None, Cell::new(false));
+        let each = &mut |game: Game| {
+            if written.is_ok() {
+                written = self.write(&mut file, &game);
+                unwritable.set(written.is_err());
+            }
+            if let Some(forfeit) =
+                forfeit(&game).filter(|_| forfeit_reasons.len() < MAX_FORFEITS_SHOWN)
+            {
+                let Forfeit { game, contestant, reason } = &forfeit;
+                let name = self.contestants()[*contestant];
+                bar.suspend(|| {
+                    _ = writeln!(io::stderr(), "game {game}: {name} forfeits: {reason}")
+                });
+                forfeit_reasons.push(forfeit);
+            }
+            bar.inc(1);
+        };
+        let stop = &mut || interrupt::requested() || unwritable.get();
+        let report = arena::play(&start, &options, &mut tables, each, stop)?;
+        drop(bar);
+        written?;
+
+        let summary = Summary {
+            rules: *start.rules(),
+            contestants: self.contestants(),
+            seed,
+            opening_turns,
+            report,
+            forfeit_reasons,
+            threads: tables.len(),
+            seconds: began.elapsed().as_secs_f64(),
+        };
+        out.result(&summary, summary.text())?;
+        interrupt::check()?;
+        Exit::unless(summary.report.forfeits == [0, 0])
+    }
+
+    fn contestants(&self) -> [&str; 2] {
+        [&self.first, &self.second]
+    }
+
+    /// The file is made for the first game, so that a match that is refused overwrites nothing.
+    fn write(&self, file: &mut Option<Writer>, game: &Game) -> Result {
+        if file.is_none() {
+            *file = self.out.records()?;
+        }
+        let Some(file) = file else { return Ok(()) };
+        Ok(file.write(&Record::from_match(game, self.contestants(), self.seed))?)
+    }
+}
+
+fn forfeit(game: &Game) -> Option<Forfeit> {
+    let (reason, loser) = (game.forfeit.clone()?, game.outcome?.winner?.opponent());
+    let number = 2 * game.pair + game.first as u64 + 1;
+    Some(Forfeit { game: number, contestant: game.contestant(loser), reason })
+}
+
+impl Summary<'_> {
+    fn text(&self) -> String {
+        let Self { rules, contestants: [first, second], seed, report, .. } = self;
+        let forfeits = match report.forfeits {
+            [0, 0] => String::new(),
+            [first, second] => format!("forfeits: {first} by the first, {second} by the second\n"),
+        };
+        format!(
+            "{rules}: {first} against {second}, {}, seed {seed}{}\n{report}\n{forfeits}{}\
+             {:.1} s on {}; in brackets, 95% intervals",
+            counted(report.tally.games, "game"),
+            if report.interrupted { ", interrupted" } else { "" },
+            tallied(&report.tally),
+            self.seconds,
+            counted(self.threads as u64, "thread"),
+        )
+    }
+}
