@@ -1,6 +1,7 @@
 //! The [`Game`] trait: all that generic code may know of a game.
 
 mod fields;
+mod lore;
 
 use std::fmt::Debug;
 
@@ -14,6 +15,7 @@ use crate::outcome::Outcome;
 use crate::piece::{Piece, PieceType, Player};
 use crate::tensor::Plane;
 pub(crate) use fields::Fields;
+pub(crate) use lore::{Clock, Lore};
 
 /// Room for the ids of any position's legal actions, and for [`Game::list`] to overshoot.
 pub(crate) type IdBuffer = [u16; 1024];
@@ -37,6 +39,8 @@ pub(crate) struct Profile {
     pub action_examples: &'static str,
     /// The rule that gives the board its extent.
     pub board_rule: &'static str,
+    #[cfg_attr(not(feature = "check"), allow(dead_code, reason = "it is for the tools"))]
+    pub lore: Lore,
     /// Roughly what a step costs, in nanoseconds. It decides when threads are worth waking.
     pub step_cost: usize,
 }

@@ -3,6 +3,7 @@
 mod encoding;
 mod evaluation;
 mod explanation;
+mod lore;
 mod moves;
 mod notation;
 mod outcome;
@@ -32,6 +33,7 @@ pub(crate) static PROFILE: Profile = Profile {
     special_actions: &[ActionKind::Place, ActionKind::Free, ActionKind::End],
     action_examples: "@c1, c2-c3, free or end",
     board_rule: "B1",
+    lore: lore::LORE,
     step_cost: 70,
 };
 

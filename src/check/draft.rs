@@ -17,7 +17,8 @@ pub(crate) struct Draft {
 impl Draft {
     /// An empty board at the start of White's first turn.
     pub fn new(rules: Rules) -> Self {
-        let fields = [&[("player", "w")], rules.game().lore().fields, &[("turns", "0")]].concat();
+        let fields =
+            [&[("player", "w")], rules.game().profile().lore.fields, &[("turns", "0")]].concat();
         let fields = fields.into_iter().map(|(name, value)| (name, value.into())).collect();
         Self { rules, pieces: BTreeMap::new(), fields }
     }

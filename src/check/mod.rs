@@ -14,7 +14,6 @@ pub(crate) mod files;
 #[cfg(all(any(test, fuzzing), feature = "cli"))]
 pub(crate) mod fuzz;
 mod junit;
-mod lore;
 mod node;
 mod report;
 mod scenario;

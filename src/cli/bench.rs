@@ -93,7 +93,7 @@ impl Bench {
         if matches!(workload, Workload::Step | Workload::StepObserved) {
             return self.steps(game, threads, workload == Workload::StepObserved);
         }
-        let (start, (root, depth)) = (State::new(game), game.lore().perft_sample);
+        let (start, (root, depth)) = (State::new(game), game.profile().lore.perft_sample);
         let root = State::at(game.into(), root)?;
         let one_thread = |thread: u64, _: &mut dyn FnMut() -> bool| {
             let mut seed = thread << 32;

@@ -3,6 +3,7 @@
 mod encoding;
 mod evaluation;
 mod explanation;
+mod lore;
 mod mate;
 mod moves;
 mod notation;
@@ -41,6 +42,7 @@ pub(crate) static PROFILE: Profile = Profile {
     special_actions: &[ActionKind::Sacrifice, ActionKind::End],
     action_examples: "f4-f6, f6xg7, d5:d9, sac@e6 or end",
     board_rule: "M1",
+    lore: lore::LORE,
     step_cost: 250,
 };
 

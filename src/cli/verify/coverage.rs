@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::cli::wording::grouped;
 use crate::rng::Rng;
-use crate::{Explanation, GameKind, Square, State, text};
+use crate::{Explanation, GameKind, Player, Square, State, text};
 
 /// The near misses that are tried in a position.
 const PROBES: usize = 24;
@@ -33,7 +33,13 @@ impl Coverage {
     pub fn add(&mut self, state: &State) {
         let mut rules: BTreeSet<_> = verdicts(state, &mut self.rng).map(|why| why.rule).collect();
         rules.extend(state.explain_outcome().map(|why| why.rule));
-        rules.extend((self.game.lore().implied_rules)(state, &rules));
+        let lore = &self.game.profile().lore;
+        let clock_runs = Player::BOTH.into_iter().any(|player| state.clock(player).is_some());
+        rules.extend(lore.clock.iter().filter(|_| clock_runs).map(|clock| clock.rule));
+        rules.extend(lore.constant_rules);
+        for (cited, implied) in lore.implied_rules {
+            rules.extend(rules.contains(cited).then_some(implied));
+        }
         rules.into_iter().for_each(|rule| *self.exercised.entry(rule.into()).or_default() += 1);
         self.positions += 1;
     }

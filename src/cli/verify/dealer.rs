@@ -163,7 +163,8 @@ impl<'a> Dealer<'a> {
 
     /// Random pieces, most of them in one patch of the board.
     fn scatter(&mut self, rules: Rules) -> Draft {
-        let (mut draft, size, lore) = (Draft::new(rules), rules.size(), rules.game().lore());
+        let (mut draft, size, lore) =
+            (Draft::new(rules), rules.size(), &rules.game().profile().lore);
         let number = |wanted| {
             rules.house_rules().find_map(|(name, value)| match value {
                 RuleValue::Number(number) if name == wanted => Some(number),

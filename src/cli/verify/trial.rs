@@ -112,7 +112,7 @@ fn cite_outcome(ours: &State, theirs: Option<Outcome>) -> Option<(&'static str, 
     if let Some(why) = ours.explain_outcome() {
         return Some((why.rule, standing));
     }
-    let (reason, endings) = (theirs?.reason, ours.rules().game().lore().endings);
+    let (reason, endings) = (theirs?.reason, ours.rules().game().profile().lore.endings);
     let &(_, rule) = endings.iter().find(|ending| ending.0 == reason)?;
     Some((rule, format!("{rule} does not apply: the game goes on, with {standing}")))
 }
@@ -132,7 +132,7 @@ fn cite_position(ours: &State, theirs: &str) -> Option<(&'static str, String)> {
     let clocks = |state: &State| Player::BOTH.map(|player| state.clock(player));
     let next = ours.legal_moves().into_iter().find(|action| action.kind != ActionKind::End);
     let next = next.and_then(|action| ours.explain(&action.to_string()).ok());
-    let lore = ours.rules().game().lore();
+    let lore = &ours.rules().game().profile().lore;
     let removal = lore.removal_rule.filter(|_| theirs.pieces().len() != ours.pieces().len());
     let clock = lore.clock.as_ref().filter(|_| same_board && clocks(&theirs) != clocks(ours));
     let rule = match (removal.or(clock.map(|clock| clock.rule)), next) {

@@ -1,0 +1,23 @@
+//! What the tools that set up and test positions need to know of Manevar.
+
+use crate::game::Lore;
+use crate::outcome::Reason;
+
+pub(super) const LORE: Lore = Lore {
+    fields: &[("progress", "-")],
+    endings: &[
+        (Reason::LeaderCaptured, "M19"),
+        (Reason::BareLeaders, "M20"),
+        (Reason::Checkmate, "M21"),
+        (Reason::NoMoves, "M22"),
+        (Reason::TurnLimit, "M23"),
+    ],
+    removal_rule: None,
+    clock: None,
+    constant_rules: &["M1", "M2"],
+    implied_rules: &[],
+    chiefs: b"K",
+    troops: b"HHHPPNNQQAB",
+    most_troops: 12,
+    perft_sample: (None, 4),
+};
