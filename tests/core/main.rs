@@ -9,5 +9,6 @@ mod frozen;
 mod limits;
 mod properties;
 mod samples;
+mod sentences;
 mod state;
 mod tree_search;

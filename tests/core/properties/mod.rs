@@ -1,0 +1,6 @@
+//! What holds in every position, under all house rules.
+
+mod actions;
+mod observations;
+mod positions;
+mod symmetries;
