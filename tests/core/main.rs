@@ -5,6 +5,7 @@ mod allocation;
 mod batch;
 mod conformance;
 mod encodings;
+mod extremes;
 mod frozen;
 mod limits;
 mod properties;

@@ -1,4 +1,4 @@
-//! Seeded random house rules and positions.
+//! House rules and positions to test on, most of them seeded and random.
 
 use fastrand::Rng;
 use outflank::{GameKind, RuleValues, Rules, Square, State};
@@ -72,6 +72,23 @@ pub fn board_text(rules: &Rules, pieces: &[(Square, char)]) -> String {
     rows.iter().rev().map(row).collect::<Vec<_>>().join("/")
 }
 
+/// A position from house rules such as `mate=off`, pieces such as `Ka1 km12`, and the other fields.
+fn set_up(game: GameKind, house_rules: &str, pieces: &str, fields: &str) -> State {
+    let house_rules = house_rules.split_whitespace().map(|rule| rule.split_once('=').unwrap());
+    let rules = Rules::new(game, house_rules).unwrap();
+    let piece = |text: &str| (text[1..].parse().unwrap(), text.chars().next().unwrap());
+    let board = board_text(&rules, &pieces.split_whitespace().map(piece).collect::<Vec<_>>());
+    State::from_position(rules, &format!("{board} {fields}")).unwrap()
+}
+
+pub fn bayonet(house_rules: &str, pieces: &str, fields: &str) -> State {
+    set_up(GameKind::Bayonet, house_rules, pieces, fields)
+}
+
+pub fn manevar(house_rules: &str, pieces: &str, fields: &str) -> State {
+    set_up(GameKind::Manevar, house_rules, pieces, fields)
+}
+
 /// Some of each army, thrown together in a part of the board so that they meet.
 fn scatter(rules: &Rules, rng: &mut Rng) -> Vec<(Square, char)> {
     let (files, ranks) = (rules.files() as u8, rules.ranks() as u8);
@@ -140,18 +157,28 @@ fn action(state: &State, rng: &mut Rng) -> Option<u16> {
     std::iter::from_fn(&mut draw).take(6).find(is_attack).or_else(draw)
 }
 
-/// Shows `visit` the states of `games` short games under each of the [`variants`], from the start
-/// and from crowds.
+/// Shows `visit` the states of a short game, from the start or from a crowd.
+fn walk(rules: Rules, rng: &mut Rng, visit: &mut impl FnMut(&State, &mut Rng)) {
+    let mut state = if rng.u8(..8) == 0 { State::new(rules) } else { crowd(rules, rng) };
+    for _ in 0..20 {
+        visit(&state, rng);
+        let Some(action) = action(&state, rng) else { break };
+        state.apply(action).unwrap();
+    }
+}
+
+/// Shows `visit` the states of `games` short games of each kind, under random house rules.
 pub fn each_state(seed: u64, games: usize, mut visit: impl FnMut(&State, &mut Rng)) {
     let rng = &mut Rng::with_seed(seed);
-    for _ in 0..games {
-        for rules in variants(rng) {
-            let mut state = if rng.u8(..8) == 0 { State::new(rules) } else { crowd(rules, rng) };
-            for _ in 0..20 {
-                visit(&state, rng);
-                let Some(action) = action(&state, rng) else { break };
-                state.apply(action).unwrap();
-            }
-        }
+    for game in GameKind::ALL.repeat(games) {
+        walk(rules(game, rng), rng, &mut visit);
+    }
+}
+
+/// Shows `visit` the states of a short game under each of the [`variants`].
+pub fn in_each_variant(seed: u64, mut visit: impl FnMut(&State, &mut Rng)) {
+    let rng = &mut Rng::with_seed(seed);
+    for rules in variants(rng) {
+        walk(rules, rng, &mut visit);
     }
 }

@@ -1,25 +1,8 @@
 //! `explain` cites the right rule, and names the right pieces and squares.
 
-use outflank::{GameKind, Rules, State};
+use outflank::State;
 
-use crate::samples::board_text;
-
-/// A position from house rules such as `mate=off`, pieces such as `Ka1 km12`, and the other fields.
-fn set_up(game: GameKind, house_rules: &str, pieces: &str, fields: &str) -> State {
-    let house_rules = house_rules.split_whitespace().map(|rule| rule.split_once('=').unwrap());
-    let rules = Rules::new(game, house_rules).unwrap();
-    let piece = |text: &str| (text[1..].parse().unwrap(), text.chars().next().unwrap());
-    let board = board_text(&rules, &pieces.split_whitespace().map(piece).collect::<Vec<_>>());
-    State::from_position(rules, &format!("{board} {fields}")).unwrap()
-}
-
-fn bayonet(house_rules: &str, pieces: &str, fields: &str) -> State {
-    set_up(GameKind::Bayonet, house_rules, pieces, fields)
-}
-
-fn manevar(house_rules: &str, pieces: &str, fields: &str) -> State {
-    set_up(GameKind::Manevar, house_rules, pieces, fields)
-}
+use crate::samples::{bayonet, manevar};
 
 /// Each line is the whole explanation of the action with which it begins.
 #[track_caller]

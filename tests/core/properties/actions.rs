@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use outflank::{ActionKind, GameKind, Square};
 
-use crate::samples::{each_state, squares};
+use crate::samples::{each_state, in_each_variant, squares};
 
 #[test]
 fn explain_agrees_with_the_generator_on_all_pairs_of_squares() {
     let mut cited = BTreeSet::new();
-    each_state(1, 4, |state, rng| {
-        if state.outcome().is_none() && rng.u8(..4) != 0 {
+    each_state(1, 120, |state, rng| {
+        if state.outcome().is_none() && rng.u8(..5) != 0 {
             return;
         }
         // Every action from an empty square fails alike, so most positions leave those out.
@@ -40,7 +40,7 @@ fn explain_agrees_with_the_generator_on_all_pairs_of_squares() {
 
 #[test]
 fn explained_effects_are_what_playing_does() {
-    each_state(2, 1, |state, _| {
+    in_each_variant(2, |state, _| {
         let before = state.pieces();
         for (&id, action) in state.legal_actions().iter().zip(state.legal_moves()) {
             let (explanation, mut next) = (state.explain(id).unwrap(), state.clone());
@@ -68,7 +68,7 @@ fn explained_effects_are_what_playing_does() {
 
 #[test]
 fn ids_texts_and_masks_agree() {
-    each_state(3, 1, |state, _| {
+    in_each_variant(3, |state, _| {
         let (ids, moves) = (state.legal_actions(), state.legal_moves());
         assert!(ids.is_sorted_by(|a, b| a < b) && ids.len() <= state.rules().max_legal_actions());
         assert_eq!(ids.is_empty(), state.outcome().is_some());
@@ -84,7 +84,7 @@ fn ids_texts_and_masks_agree() {
 
 #[test]
 fn any_other_id_is_refused_as_explained_and_changes_nothing() {
-    each_state(4, 1, |state, rng| {
+    in_each_variant(4, |state, rng| {
         let mut copy = state.clone();
         let ids = (0..20).map(|_| rng.u16(..state.rules().num_actions() as u16));
         for id in ids.filter(|id| !state.legal_actions().contains(id)) {
@@ -98,7 +98,7 @@ fn any_other_id_is_refused_as_explained_and_changes_nothing() {
 
 #[test]
 fn random_play_draws_every_legal_action_and_no_other() {
-    each_state(5, 1, |state, rng| {
+    in_each_variant(5, |state, rng| {
         let legal = state.legal_actions();
         if legal.is_empty() || rng.u8(..16) != 0 {
             return;

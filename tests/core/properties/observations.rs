@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use outflank::{Layout, Observations, Plane, Player, Square, State};
 
-use crate::samples::{each_state, squares};
+use crate::samples::{in_each_variant, squares};
 
 /// Each plane of an observation, written over other bytes.
 pub fn planes(state: &State, viewer: Player) -> Vec<(Plane, Vec<u8>)> {
@@ -63,7 +63,7 @@ fn expected(state: &State, viewer: Player, name: &str, cells: &[Square]) -> Vec<
 
 #[test]
 fn each_plane_shows_what_the_manual_says() {
-    each_state(1, 1, |state, rng| {
+    in_each_variant(1, |state, rng| {
         let (rules, viewer) = (state.rules(), rng.choice(Player::BOTH).unwrap());
         let mut cells = squares(rules);
         if viewer == Player::Black {
@@ -86,7 +86,7 @@ fn each_plane_shows_what_the_manual_says() {
 #[test]
 fn different_positions_never_look_alike() {
     let mut seen = HashMap::new();
-    each_state(2, 1, |state, _| {
+    in_each_variant(2, |state, _| {
         // The plane of turns counts as far as the highest turn limit.
         if state.turns() >= 1_000_000 {
             return;

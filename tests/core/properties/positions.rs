@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 use outflank::{ErrorKind, State};
 
-use crate::samples::{crowd, each_state, variants};
+use crate::samples::{crowd, in_each_variant, variants};
 
 /// Asserts that two states are alike in all but their histories.
 fn assert_alike(a: &State, b: &State) {
@@ -38,7 +38,7 @@ fn every_position_of_a_game_reads_back() {
 
 #[test]
 fn every_attack_and_every_ending_reads_back() {
-    each_state(2, 1, |state, _| {
+    in_each_variant(2, |state, _| {
         for &id in state.legal_actions() {
             let effects = state.explain(id).unwrap();
             if !effects.removed.is_empty() || effects.outcome.is_some() {
@@ -80,7 +80,7 @@ fn garble(text: &str, rng: &mut Rng) -> String {
 #[test]
 fn a_garbled_position_is_refused_or_can_be_played_on() {
     let mut accepted = 0;
-    each_state(4, 1, |state, rng| {
+    in_each_variant(4, |state, rng| {
         let position = state.position();
         for _ in 0..8 {
             match State::from_position(*state.rules(), &garble(&position, rng)) {
@@ -98,7 +98,7 @@ fn a_garbled_position_is_refused_or_can_be_played_on() {
 
 #[test]
 fn json_restores_the_position_and_the_history() {
-    each_state(5, 1, |state, _| {
+    in_each_variant(5, |state, _| {
         let restored = State::from_json(&state.to_json()).unwrap();
         assert_alike(&restored, state);
         assert_eq!(restored.history(), state.history());
@@ -128,7 +128,7 @@ fn undo_retraces_every_step() {
 #[test]
 fn different_positions_have_different_keys() {
     let mut seen = HashMap::new();
-    each_state(7, 1, |state, rng| {
+    in_each_variant(7, |state, rng| {
         let position = state.position();
         let (rest, _turns) = position.rsplit_once(' ').unwrap();
         let later = format!("{rest} {}", rng.u32(..));

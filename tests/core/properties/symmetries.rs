@@ -3,7 +3,7 @@
 use outflank::{GameKind, Player, Square, State};
 
 use super::observations::planes;
-use crate::samples::{board_text, each_state};
+use crate::samples::{board_text, in_each_variant};
 
 /// The position with each square and each letter changed, and the other fields as they were.
 fn transformed(
@@ -48,7 +48,7 @@ fn after(state: &State, id: u16) -> State {
 #[test]
 fn the_mirror_commutes_with_play() {
     let mut table = Vec::new();
-    each_state(1, 1, |state, rng| {
+    in_each_variant(1, |state, rng| {
         if state.history().is_empty() {
             table = state.rules().mirrored_actions();
         }
@@ -70,7 +70,7 @@ fn the_mirror_commutes_with_play() {
 
 #[test]
 fn swapping_the_colours_commutes_with_play() {
-    each_state(2, 1, |state, rng| {
+    in_each_variant(2, |state, rng| {
         // White places first (B4), so a placement has no counterpart.
         if state.position().contains("place") {
             return;
