@@ -29,7 +29,7 @@ fn the_count_of_turns_stops_at_its_highest_value() {
 #[test]
 fn actions_in_nearly_every_plane_are_all_listed() {
     let pieces =
-        "Kg1 Ba1 Bm1 Ba12 Bm12 Qb4 Qj11 Nh6 pd6 pl6 ph2 ph10 pe5 pe7 pk5 pk7 pg9 pi9 pg3 pi3 kf12";
+        "Kg1 Ba1 Bm1 Ba12 Bm12 Qb4 Qj11 Nh6 pd6 pl6 ph2 ph10 pe5 pe7 pk5 pk7 pg9 pi9 pg3 hi3 kf12";
     let state = manevar("", pieces, "w - 0");
     let all = squares(state.rules());
     let planes: BTreeSet<_> =

@@ -56,9 +56,8 @@ fn an_arbitrary_position_can_be_played_on() {
     for rules in variants(rng).repeat(6) {
         let mut state = crowd(rules, rng);
         play_on(&mut state, 5, rng);
-        let playout = state.play_randomly(rng.u64(..), 100);
-        assert_eq!((playout.outcome, playout.turns), (state.outcome(), state.turns()));
-        assert!(playout.outcome.is_some() || playout.actions == 100);
+        let played = state.play_randomly(rng.u64(..), 100);
+        assert!(played == 100 || state.outcome().is_some(), "{state:?}");
         assert_reads_back(&state);
     }
 }
