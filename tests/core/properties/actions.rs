@@ -76,6 +76,8 @@ fn ids_texts_and_masks_agree() {
         let mut mask = vec![0; state.rules().num_actions()];
         for (&id, action) in ids.iter().zip(moves) {
             assert_eq!(state.action_id(&action.to_string()), Ok(id));
+            let actor = action.from.and_then(|from| state.piece_at(from)).map(|piece| piece.name);
+            assert_eq!(action.kind == ActionKind::Step, actor == Some("captive"), "{action}");
             mask[usize::from(id)] = 1;
         }
         assert!(state.action_mask() == mask, "{state:?}");
