@@ -77,6 +77,7 @@ impl Process {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         interrupt::watch();
+        workers::ensure_room(3)?;
         let mut child = command.spawn().map_err(|error| failed(&error))?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((mut stdin, stdout), mut errors) = pipes.expect("all three are piped");

@@ -19,6 +19,10 @@ const BACKLOG: usize = 8;
 /// A thread's stack, and room for it to work in.
 const THREAD_BYTES: usize = 4 << 20;
 
+/// glibc reserves a heap of this size for a thread, up to eight heaps a core. A thread that finds
+/// no room for one takes a page for every allocation, and soon runs out.
+const HEAP_BYTES: usize = 64 << 20;
+
 /// `--threads N`
 #[derive(Args)]
 pub(super) struct Threads {
@@ -29,14 +33,27 @@ pub(super) struct Threads {
 }
 
 impl Threads {
-    /// As many as were asked for, but no more than there are `tasks`.
+    /// As many as were asked for, or as the cores and memory allow; and no more than `tasks`.
     pub fn count(&self, tasks: u64) -> Result<usize> {
-        let cores = || thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS);
-        let threads = if self.threads == 0 { cores() } else { self.threads };
-        let threads = tasks.min(threads as u64) as usize;
-        memory::ensure(threads * THREAD_BYTES)?;
-        Ok(threads)
+        let wanted = if self.threads == 0 { cores() } else { self.threads };
+        let mut threads = tasks.min(wanted as u64) as usize;
+        while self.threads == 0 && threads > 1 && ensure_room(threads).is_err() {
+            threads /= 2;
+        }
+        ensure_room(threads).map(|()| threads)
     }
+}
+
+fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS)
+}
+
+/// Makes sure that so many more threads fit under a cap on memory.
+pub(super) fn ensure_room(threads: usize) -> Result {
+    // One more heap is needed while one is aligned.
+    let heaps = (threads.min(8 * cores()) + 1).saturating_mul(HEAP_BYTES);
+    let room = memory::ensure(heaps.saturating_add(threads.saturating_mul(THREAD_BYTES)));
+    Ok(room.map_err(|error| error.within("cannot start the threads"))?)
 }
 
 /// Does `work` for each of `0..tasks`, and hands the results to `take` in that order until it

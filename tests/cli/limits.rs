@@ -81,6 +81,24 @@ fn work_that_memory_cannot_hold_is_refused() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn threads_either_work_or_are_refused_under_any_cap() {
+    let (shell, mut statuses) = (Shell::new(), std::collections::BTreeSet::new());
+    for megabytes in [30, 50, 100, 250, 400, 2000] {
+        for arguments in [
+            "selfplay manevar -n 128 -t 4 -o games --force",
+            "arena bayonet ugi:true ugi:true -n 16 -t 8",
+        ] {
+            let ran = shell.run(&format!("ulimit -v {megabytes}000; outflank {arguments}"));
+            assert!(ran.status != 2 || ran.stderr.contains("out of memory"), "{ran:?}");
+            statuses.insert(ran.status);
+        }
+    }
+    assert!([0, 2].iter().all(|status| statuses.remove(status)));
+    assert!(statuses.iter().all(|&status| status == 1), "{statuses:?}");
+}
+
+#[test]
 fn a_report_of_endless_faults_or_failures_is_cut_short() {
     let shell = Shell::new();
     shell.write("a.json", format!("[{}0]", "0,".repeat(1000)));
