@@ -151,6 +151,13 @@ impl Rules {
         &self.codes[..self.game.house_rules().len()]
     }
 
+    /// A word for each house rule that is not at its default, so that a new one changes no key.
+    pub(crate) fn key_words(&self) -> impl Iterator<Item = u64> {
+        let rules = self.game.house_rules().iter().zip(self.codes).zip(0..);
+        let changed = rules.filter(|((rule, code), _)| *code != rule.default_code());
+        changed.map(|((_, code), index): (_, u64)| index << 32 | u64::from(code))
+    }
+
     pub(crate) fn size(&self) -> crate::grid::Size {
         self.shape.size
     }

@@ -273,7 +273,7 @@ impl State {
     /// A hash of the rules and the position, the same on every platform and in every release.
     pub fn key(&self) -> u64 {
         let position = on_game!(&self.history, |history| history.hash());
-        rng::hash(self.rules.codes().iter().map(|&code| code.into()).chain([position]))
+        rng::hash(self.rules.key_words().chain([position]))
     }
 
     /// The same game, history and all, mirrored left to right.

@@ -93,9 +93,9 @@ static void check_game(const char *game, const char *position, uint64_t key, uin
 }
 
 int main(void) {
-    check_game("bayonet", "8/8/4SPS1/2sSS1s1/1sSf4/8/8/8 b move - 1 0", 0xba110396acd236db,
+    check_game("bayonet", "8/8/4SPS1/2sSS1s1/1sSf4/8/8/8 b move - 1 0", 0x5a7c5f37022fd851,
                0x4d5a8e2421c40bd7, 0x78580fe5ae4caf9a);
-    check_game("manevar", "13/13/13/13/13/5N7/7k5/6hba4/6K6/13/13/2Q2B7 b - 7", 0x34655dd0d0ce1f7e,
+    check_game("manevar", "13/13/13/13/13/5N7/7k5/6hba4/6K6/13/13/2Q2B7 b - 7", 0xf4752879a72f0627,
                0xcbd3582032f2c5ee, 0xd518c653697e4128);
     return failures > 0;
 }

@@ -1,5 +1,7 @@
 //! Examples of what a state answers, and of what it refuses.
 
+use std::collections::HashSet;
+
 use outflank::{ErrorKind, GameKind, Player, Rules, Square, State};
 
 fn manevar(position: &str) -> State {
@@ -88,6 +90,15 @@ fn house_rules_out_of_range_are_refused() {
 fn a_whole_number_may_be_stored_as_a_float() {
     let rules = Rules::from_json(GameKind::Bayonet, r#"{"files": 6.0, "turn_limit": 1e3}"#);
     assert_eq!(rules.unwrap().to_string(), "bayonet files=6 turn_limit=1000");
+}
+
+#[test]
+fn each_house_rule_changes_the_key() {
+    let key = |json| State::new(Rules::from_json(GameKind::Manevar, json).unwrap()).key();
+    let changed = [r#"{"mate": "leader"}"#, r#"{"charge": "engaged"}"#, r#"{"turn_limit": 0}"#];
+    let keys: HashSet<_> = changed.into_iter().chain(["{}"]).map(key).collect();
+    assert_eq!(keys.len(), 4);
+    assert_eq!(key(r#"{"mate": "full"}"#), key("{}"));
 }
 
 #[test]
