@@ -123,6 +123,13 @@ impl From<std::collections::TryReserveError> for Error {
 
 impl From<serde_json::Error> for Error {
     fn from(error: serde_json::Error) -> Self {
-        Self::new(ErrorKind::InvalidData, format!("invalid JSON: {error}"))
+        // The parser quotes a value of the wrong type in full, and names the place at the end.
+        let mut cause = error.to_string();
+        let head = cause.char_indices().nth(1000).map(|(at, _)| at);
+        let tail = cause.char_indices().nth_back(100).map(|(at, _)| at);
+        if let Some((head, tail)) = head.zip(tail).filter(|(head, tail)| head < tail) {
+            cause.replace_range(head..tail, "...");
+        }
+        Self::new(ErrorKind::InvalidData, format!("invalid JSON: {cause}"))
     }
 }

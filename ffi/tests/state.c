@@ -42,9 +42,9 @@ static void a_refusal_names_its_rule_on_its_own_thread(void) {
 
 static void a_long_message_is_cut_between_characters(void) {
     for (int shift = 0; shift < 3; shift++) {
-        char *end = text + sprintf(text, "{\"%.*s", shift, "xx");
+        char *end = text + sprintf(text, "{\"version\": \"%.*s", shift, "xx");
         for (int i = 0; i < 600; i++) end += sprintf(end, "\xe2\x82\xac");
-        sprintf(end, "\": 1}");
+        sprintf(end, "\"}");
         outflank_state *state;
         CHECK(outflank_state_from_json(Z(text), &state) == OUTFLANK_INVALID_DATA);
         size_t len = strlen(outflank_error_message());

@@ -47,6 +47,13 @@ fn stored_games() {
 }
 
 #[test]
+fn a_refusal_does_not_repeat_a_long_value() {
+    let json = format!(r#"{{"version": "{}"}}"#, "€".repeat(100_000));
+    let message = State::from_json(&json).unwrap_err().to_string();
+    assert!(message.len() < 4000 && message.ends_with("column 300014"), "{message}");
+}
+
+#[test]
 fn the_deepest_tags_are_read_back() {
     let tags = |depth| format!(r#"{{"a":{}{}}}"#, "[".repeat(depth - 1), "]".repeat(depth - 1));
     let mut record = Record::from(&State::new(GAME));

@@ -50,7 +50,8 @@ public static class Soak
         try
         {
             // This copy is left to the collector.
-            state.Copy().Apply("a1-h8");
+            state.Copy().Apply("a1-a9");
+            throw new InvalidOperationException("the action was played");
         }
         catch (IllegalActionException)
         {

@@ -41,7 +41,7 @@ static void cycle(long number) {
     OK(outflank_agent_choose(agent, state, NULL, &choice));
     OK(outflank_state_apply(state, choice.action));
     OK(outflank_state_copy(state, &copy));
-    CHECK(outflank_state_apply_text(copy, Z("a1-h8")) == OUTFLANK_ILLEGAL_ACTION);
+    CHECK(outflank_state_apply_text(copy, Z("a1-a9")) == OUTFLANK_ILLEGAL_ACTION);
     /* One in a thousand is large enough to start its threads. */
     const size_t games = number % 1000 ? 2 : GAMES;
     outflank_batch *batch = new_batch(rules, games);

@@ -10,6 +10,7 @@ soak test-soak: export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT := 1
 
 # $(call run_soak,CARGO PROFILE,ITS FOLDER,SCALE)
 define run_soak
+	$(PIP_INSTALL) pytest
 	cargo build --quiet --locked --profile $1 --package outflank-ffi
 	ffi/csharp/csc $(SOAK)/Soak.exe -unsafe -recurse:'ffi/unity/Runtime/*.cs' tests/soak/Soak.cs
 	cp "$(CARGO_DIR)/$2/liboutflank.so" $(SOAK)

@@ -1,7 +1,8 @@
 """The Python program of watch.py."""
 
-import contextlib
 import sys
+
+import pytest
 
 import outflank
 
@@ -11,8 +12,8 @@ GAMES = 1000
 def cycle(number):
     state = outflank.State(outflank.GAMES[number % 2])
     state.apply(outflank.Agent("random", seed=number)(state))
-    with contextlib.suppress(outflank.IllegalActionError):
-        state.copy().apply("a1-h8")
+    with pytest.raises(outflank.IllegalActionError):
+        state.copy().apply("a1-a9")
     # One in a thousand is large enough to start its threads.
     env = outflank.VectorEnv(state.rules, 2 if number % 1000 else GAMES, threads=2)
     env.step(env.sample_actions())
