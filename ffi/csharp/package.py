@@ -147,7 +147,7 @@ def pack(output: Path, folders: dict[str, Path]) -> Path:
     files[PurePosixPath("LICENSE.md")] = b"\n---\n\n".join(
         [b"Outflank may be used under either of these licences.\n", *licences]
     )
-    for page in (ROOT / "docs/unity.md", *ROOT.glob("docs/rules/*.md")):
+    for page in ROOT.glob("docs/**/*.*"):
         name = page.relative_to(ROOT / "docs").as_posix()
         files[PurePosixPath("Documentation~", name)] = page.read_bytes()
     files |= missing_metas(files)

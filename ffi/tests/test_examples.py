@@ -9,10 +9,9 @@ import pytest
 ROOT = Path(__file__).parents[2]
 STRICT = ["-Wall", "-Wextra", "-Werror", "-pedantic"]
 COMPILERS = {"c": ["cc", "-std=c99"], "cpp": ["c++", "-std=c++17"]}
+MANUAL = (ROOT / "README.md").read_text() + (ROOT / "docs/c.md").read_text()
 # Each program, and the output that is shown after it.
-PROGRAMS = re.findall(
-    r"```(c|cpp)\n(.*?)```\s*(?:```text\n(.*?)```)?", (ROOT / "docs/c.md").read_text(), re.DOTALL
-)
+PROGRAMS = re.findall(r"```(c|cpp)\n(.*?)```\s*(?:```text\n(.*?)```)?", MANUAL, re.DOTALL)
 
 
 @pytest.fixture(scope="module")

@@ -14,11 +14,15 @@ fn matches(pattern: &str, text: &str) -> bool {
 
 fn run_page(name: &str) {
     let (shell, mut ran) = (Shell::new(), 0);
-    let page = std::fs::read_to_string(format!("{ROOT}/docs/{name}.md")).unwrap();
+    let page = std::fs::read_to_string(format!("{ROOT}/{name}.md")).unwrap();
     for block in page.split("```").skip(1).step_by(2) {
         let (info, body) = block.split_once('\n').unwrap();
         if let Some((_, file)) = info.split_once("file=") {
             shell.write(file, body);
+            continue;
+        }
+        // The tests of their languages run the README's other examples.
+        if name == "README" && info != "console" {
             continue;
         }
         assert_eq!(info, "console", "this block is never run: {body}");
@@ -33,31 +37,36 @@ fn run_page(name: &str) {
 }
 
 #[test]
+fn readme() {
+    run_page("README");
+}
+
+#[test]
 fn commands() {
-    run_page("commands");
+    run_page("docs/commands");
 }
 
 #[test]
 fn checks() {
-    run_page("checks");
+    run_page("docs/checks");
 }
 
 #[test]
 fn records() {
-    run_page("records");
+    run_page("docs/records");
 }
 
 #[test]
 fn verify() {
-    run_page("verify");
+    run_page("docs/verify");
 }
 
 #[test]
 fn pictures() {
-    run_page("pictures");
+    run_page("docs/pictures");
 }
 
 #[test]
 fn arena() {
-    run_page("arena");
+    run_page("docs/arena");
 }
