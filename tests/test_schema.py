@@ -32,6 +32,8 @@ def test_the_sample_files_are_valid():
     assert len(documents) > 10
     for path in TESTS.glob("conformance/*.jsonl"):
         documents += map(json.loads, path.read_text("utf-8").splitlines()[::10])
+    documents.append(tomli.loads((TESTS / "frozen/checks.toml").read_text("utf-8")))
+    documents.append(json.loads((TESTS / "frozen/checks.json").read_text("utf-8")))
     for document in documents:
         VALIDATOR.validate(document)
 
@@ -45,6 +47,7 @@ WELL_FORMED = [
     {"$schema": "x", "game": "bayonet", "check": [{"refused": "B3"}]},
     {"check": [manevar(pieces={"a1": "K", "b1": None}, player="black", turns=3, progress="-")]},
     {"game": "bayonet", "pieces": ["Fa3"], "white_clock": 3, "black_clock": "x", "outcome": None},
+    {"game": "manevar", "pieces": "Ka1", "refused": False},
     manevar(perft={"2": 5}, then=[{"play": ["f4-f6"], "engaged": []}]),
     manevar(outcome={"winner": None, "reason": "turn_limit"}),
 ]
@@ -52,6 +55,7 @@ MALFORMED = [
     {"legal": []},
     {"check": [{"legal": []}]},
     {"game": "manevar", "play": "f4-f6"},
+    {"game": "manevar", "refused": False},
     {"game": "manevar", "name": "x", "check": [{"legal": []}]},
     manevar(game="chess"),
     manevar(version=2),
