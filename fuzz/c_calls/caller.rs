@@ -49,6 +49,8 @@ struct Call {
 
 pub struct Caller<'a> {
     data: slice::Iter<'a, u8>,
+    /// Unless this is 0, it makes up the bytes that follow `data`.
+    noise: u32,
     pub handles: Handles,
     call: Call,
     /// The last text that a call wrote.
@@ -60,13 +62,16 @@ pub struct Caller<'a> {
 impl<'a> Caller<'a> {
     pub fn new(game: GameKind) -> Self {
         let (data, handles) = ([].iter(), Handles::of(game));
-        Self { data, handles, call: Call::default(), written: Vec::new(), needed: 0 }
+        Self { data, noise: 0, handles, call: Call::default(), written: Vec::new(), needed: 0 }
     }
 
     /// Begins a call whose arguments are drawn from these bytes.
     pub fn begin(&mut self, data: &'a [u8]) {
         self.needed = self.reported().unwrap_or(self.needed);
         (self.data, self.call) = (data.iter(), Call::default());
+        // So one odd byte disturbs all the arguments, those far along too.
+        let odd = data.iter().filter(|byte| !byte.is_ascii_alphanumeric());
+        self.noise = odd.fold(0, |noise, &byte| noise.wrapping_mul(257) ^ u32::from(byte));
     }
 
     fn reported(&self) -> Option<usize> {
@@ -97,7 +102,12 @@ impl<'a> Caller<'a> {
 /// Numbers.
 impl Caller<'_> {
     pub fn byte(&mut self) -> u8 {
-        self.data.next().map_or(0, |byte| byte ^ b'0')
+        if let Some(byte) = self.data.next() {
+            return byte ^ b'0';
+        }
+        self.noise = self.noise.wrapping_mul(0x9e37_79b1);
+        let [.., chance, byte] = self.noise.to_le_bytes();
+        if chance < 0x60 { byte } else { 0 }
     }
 
     pub fn pick<T: Copy>(&mut self, values: &[T]) -> T {
