@@ -1,4 +1,4 @@
-"""Measures the games themselves with `outflank arena`, and prints the tables of docs/arena.md.
+"""Measures the games themselves with `outflank arena`, and prints the tables of docs/games.md.
 
 The agents are limited by nodes, so the figures do not depend on the machine or on its load.
 """

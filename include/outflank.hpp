@@ -20,6 +20,7 @@
 #include <iterator>
 #include <memory>
 #include <optional>
+#include <random>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -65,7 +66,8 @@ inline Error last_error(outflank_status status) {
 
 }  // namespace detail
 
-/// A value or an Error, with the interface of C++23's std::expected. It is true on success.
+/// A value or an Error, after C++23's std::expected. It is true if the call succeeded. What -> gives
+/// lives only as long as the Result, so in a range-for over a temporary write .value().member.
 template <class T = void>
 class [[nodiscard]] Result {
 public:
@@ -80,6 +82,7 @@ public:
     T &value() & { return require_value(), std::get<0>(content_); }
     const T &value() const & { return require_value(), std::get<0>(content_); }
     T value() && { return std::move(value()); }
+    T value_or(T otherwise) const { return has_value() ? value() : std::move(otherwise); }
     T &operator*() & { return value(); }
     const T &operator*() const & { return value(); }
     T operator*() && { return std::move(value()); }
@@ -151,6 +154,22 @@ using Shape = outflank_shape;
 struct Square {
     int32_t file = 0, rank = 0;
 
+    /// From a name such as "f4", in either case. Whether a board has it is not checked.
+    static std::optional<Square> parse(std::string_view name) {
+        if (name.size() < 2 || name.size() > 3 || name[1] == '0') return std::nullopt;
+        Square square{(name[0] | ' ') - 'a', 0};
+        for (char digit : name.substr(1)) {
+            if (digit < '0' || digit > '9') return std::nullopt;
+            square.rank = 10 * square.rank + (digit - '0');
+        }
+        if (square.file < 0 || square.file >= 26) return std::nullopt;
+        return Square{square.file, square.rank - 1};
+    }
+
+    /// By rank, then file.
+    friend bool operator<(Square a, Square b) {
+        return std::pair(a.rank, a.file) < std::pair(b.rank, b.file);
+    }
     friend bool operator==(Square a, Square b) { return a.file == b.file && a.rank == b.rank; }
     friend bool operator!=(Square a, Square b) { return !(a == b); }
 };
@@ -373,6 +392,11 @@ inline std::string games_json() { return detail::text(outflank_games_json); }
 inline std::string name(Reason reason) {
     return detail::text(outflank_reason_name, static_cast<int32_t>(reason));
 }
+/// Such as "f4".
+inline std::string name(Square square) {
+    char file = square.file >= 0 && square.file < 26 ? static_cast<char>('a' + square.file) : '?';
+    return file + std::to_string(int64_t{square.rank} + 1);
+}
 /// The tags of a record, as a JSON object.
 inline Result<std::string> record_tags(std::string_view record) {
     return detail::fill<std::string>(outflank_record_tags, record.data(), record.size());
@@ -488,7 +512,7 @@ public:
         return detail::get<uint64_t>(outflank_state_play_randomly, handle(), seed, max_actions);
     }
 
-    /// An illegal action is no failure here.
+    /// An illegal action is no failure here: the Result is true, and its `legal` is false.
     Result<Explanation> explain(int32_t id) const { return explained(outflank_state_explain, id); }
     Result<Explanation> explain(std::string_view text) const {
         return explained(outflank_state_explain_text, text.data(), text.size());
@@ -779,7 +803,8 @@ public:
     using Value::Value;
 
     /// From a spec such as "greedy", "mcts:simulations=200" or "alphabeta:level=3".
-    static Result<Agent> create(std::string_view spec, uint64_t seed = 0) {
+    /// Without a seed it takes a fresh one.
+    static Result<Agent> create(std::string_view spec, uint64_t seed = std::random_device{}()) {
         return detail::make<Agent>(outflank_agent_new, spec.data(), spec.size(), seed);
     }
 

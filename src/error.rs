@@ -1,6 +1,6 @@
 //! The one error type.
 
-use std::fmt;
+use std::{fmt, io};
 
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -39,12 +39,13 @@ struct Details {
     message: String,
     rule: Option<&'static str>,
     index: Option<usize>,
+    io: Option<io::ErrorKind>,
 }
 
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), rule: None, index: None }))
+        Self(Box::new(Details { kind, message: message.into(), rule: None, index: None, io: None }))
     }
 
     pub(crate) fn position(message: impl fmt::Display) -> Self {
@@ -105,6 +106,11 @@ impl Error {
     pub fn index(&self) -> Option<usize> {
         self.0.index
     }
+
+    /// How a file or a pipe failed, for [`ErrorKind::Io`].
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.0.io
+    }
 }
 
 impl fmt::Display for Error {
@@ -118,6 +124,14 @@ impl std::error::Error for Error {}
 impl From<std::collections::TryReserveError> for Error {
     fn from(_: std::collections::TryReserveError) -> Self {
         Self::new(ErrorKind::OutOfResources, "out of memory")
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(failure: io::Error) -> Self {
+        let mut error = Self::new(ErrorKind::Io, failure.to_string());
+        error.0.io = Some(failure.kind());
+        error
     }
 }
 

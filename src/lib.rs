@@ -59,6 +59,7 @@ mod rules;
 mod state;
 mod tensor;
 mod text;
+mod threads;
 
 pub use action::{Action, ActionKind, ActionRef};
 pub use error::{Error, ErrorKind, Result};

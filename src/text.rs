@@ -67,13 +67,26 @@ pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T>, conjunction: 
     if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }
 
-/// The message for a name that is not among `known`: the nearest one, then all of them.
+/// The message for a name that is not among `known`: the nearest one if any is near, then all.
 pub(crate) fn unknown(what: &str, given: &str, known: &[&str]) -> String {
+    /// The likeness, in thousandths, below which a name is another word and not a slip.
+    const NEAR: u32 = 720;
     let typed: String = word(given).chars().take(64).collect();
-    let likeness = |name: &&&str| (strsim::jaro_winkler(&typed, name) * 1e6) as u32;
-    let nearest = known.iter().rev().max_by_key(likeness).copied().unwrap_or_default();
-    let (given, all) = (quote(given), known.join(", "));
-    format!("unknown {what} {given}; did you mean {nearest:?}? (known: {all})")
+    let likeness = |name: &str| {
+        let nested = typed.len() >= 4 && (name.contains(&typed) || typed.contains(name));
+        let same_start = typed.get(..3).is_some_and(|start| name.starts_with(start));
+        let floor = if nested || same_start { NEAR } else { 0 };
+        ((strsim::jaro_winkler(&typed, name) * 1e3) as u32).max(floor)
+    };
+    let near = known.iter().rev().filter(|name| likeness(name) >= NEAR);
+    let hint =
+        near.max_by_key(|name| likeness(name)).map(|name| format!("; did you mean {name:?}?"));
+    format!(
+        "unknown {what} {}{} (known: {})",
+        quote(given),
+        hint.unwrap_or_default(),
+        known.join(", ")
+    )
 }
 
 /// The index in `known` of the name that `given` spells, or the message of [`unknown`].

@@ -5,7 +5,6 @@
 #include <cctype>
 #include <iostream>
 #include <outflank.hpp>
-#include <random>
 
 using outflank::Agent;
 using outflank::Player;
@@ -81,7 +80,7 @@ bool person_acts(Agent &agent, State &state) {
 int main(int argc, char **argv) {
     auto rules = outflank::Rules::create(argc > 1 ? argv[1] : "bayonet");
     std::string side = plain(argc > 2 ? argv[2] : "white");
-    auto agent = Agent::create(argc > 3 ? argv[3] : "alphabeta:level=3", std::random_device{}());
+    auto agent = Agent::create(argc > 3 ? argv[3] : "alphabeta:level=3");
     if (!rules) std::cerr << rules.error().message << '\n';
     if (!agent) std::cerr << agent.error().message << '\n';
     if (!rules || !agent || argc > 4 || (side != "white" && side != "black")) {

@@ -20,7 +20,8 @@ pub struct outflank_stopper(Stopper);
 handle!(outflank_stopper(Stopper), "stopper");
 
 /// Bounds on one choice, which ends at the first that it meets. 0 sets no bound. If any is set,
-/// they replace those of the agent's spec.
+/// they replace those of the agent's spec. A level that it names keeps its nodes, unless those are
+/// set.
 #[repr(C)]
 pub struct outflank_limits {
     /// sizeof(outflank_limits), set by the caller.

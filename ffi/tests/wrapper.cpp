@@ -61,6 +61,13 @@ void failures_are_results() {
 #endif
 }
 
+void squares_have_names() {
+    CHECK(Square::parse("M12") == Square{12, 11} && name(*Square::parse("a1")) == "a1");
+    for (const char *bad : {"", "f", "f0", "4f", "f4x", "f100", "@1"}) CHECK(!Square::parse(bad));
+    CHECK(Square{9, 0} < Square{0, 1} && !(Square{1, 1} < Square{0, 1}) && name(Square{-1, 0}) == "?1");
+    CHECK(State(manevar).perft(1).value_or(0) == 102 && State(manevar).perft(99).value_or(7) == 7);
+}
+
 void a_state_describes_itself() {
     State state =
         *State::from_position(manevar, "13/13/13/13/13/5N7/7k5/6hba4/6K3n2/13/13/2Q2B7 b - 7");
@@ -194,6 +201,7 @@ void agents_and_searches_choose() {
 int main() {
     objects_are_values();
     failures_are_results();
+    squares_have_names();
     a_state_describes_itself();
     games_are_stored_and_drawn();
     a_batch_steps();

@@ -91,6 +91,9 @@ def arena(
         end: math.copysign(math.inf, report["score"][end] - 0.5) if value is None else value
         for end, value in report["elo"].items()
     }
+    if causes := [cause for record in records if (cause := record.tags.get("forfeit"))]:
+        by_first, by_second = report["forfeits"]
+        text += f"\nforfeits: {by_first} by {names[0]} and {by_second} by {names[1]}; {causes[0]}"
     return MatchReport(
         **{name: report[name] for name in ("games", "wins", "draws", "losses")},
         score=Estimate(**report["score"]),

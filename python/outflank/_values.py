@@ -52,7 +52,7 @@ class Outcome:
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    """Whether an action is legal, by which rule, and what it would do."""
+    """Whether an action is legal, by which rule, and what it would do. True if it is legal."""
 
     action: Action | None
     """None for an id that names no squares of the board."""
@@ -68,6 +68,9 @@ class Explanation:
     ends_turn: bool
     outcome: Outcome | None
     """The result, if the action ends the game."""
+
+    def __bool__(self) -> bool:
+        return self.legal
 
 
 @dataclass(frozen=True, slots=True)

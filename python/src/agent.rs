@@ -72,7 +72,8 @@ impl Agent {
 
     /// Chooses an action for the side to act, with the GIL released.
     ///
-    /// Any limit that is given replaces those of the spec.
+    /// Any limit that is given replaces those of the spec. A level that it names keeps its nodes,
+    /// unless `nodes` is given.
     #[pyo3(signature = (state, *, nodes=None, depth=None, millis=None))]
     fn choose<'py>(
         &self,

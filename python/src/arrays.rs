@@ -67,7 +67,16 @@ pub fn floats<'py>(
     values: &Bound<'py, PyAny>,
     shapes: &[&[usize]],
 ) -> PyResult<PyReadonlyArrayDyn<'py, f32>> {
-    read(what, values, (b"fiu", "numbers"), shapes)
+    // NumPy has no bfloat16 of its own, so the framework has to widen it.
+    let py = values.py();
+    let kind =
+        (!values.is_instance_of::<PyArrayDyn<f32>>()).then(|| values.getattr(intern!(py, "dtype")));
+    let widened = match kind.and_then(Result::ok).map(|kind| kind.to_string()).as_deref() {
+        Some("torch.bfloat16") => &values.call_method0("float")?,
+        Some("bfloat16") => &values.call_method1("astype", ("float32",))?,
+        _ => values,
+    };
+    read(what, widened, (b"fiu", "numbers"), shapes)
 }
 
 /// A flag for each game.

@@ -1,7 +1,7 @@
 //! The core's errors as Python exceptions.
 
 use outflank::ErrorKind;
-use pyo3::exceptions::{PyMemoryError, PyOSError, PyTypeError};
+use pyo3::exceptions::{PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
 
 pub trait OrRaise<T> {
@@ -12,8 +12,9 @@ pub trait OrRaise<T> {
 impl<T> OrRaise<T> for outflank::Result<T> {
     #[inline]
     fn or_raise(self) -> PyResult<T> {
-        self.map_err(|error| {
-            exception(error.kind(), error.to_string(), error.rule(), error.index())
+        self.map_err(|error| match error.io_kind() {
+            Some(kind) => std::io::Error::new(kind, error.to_string()).into(),
+            None => exception(error.kind(), error.to_string(), error.rule(), error.index()),
         })
     }
 }
@@ -22,7 +23,6 @@ impl<T> OrRaise<T> for outflank::Result<T> {
 pub fn exception(kind: ErrorKind, text: String, rule: Option<&str>, game: Option<usize>) -> PyErr {
     let class = match kind {
         ErrorKind::OutOfResources => return PyMemoryError::new_err(text),
-        ErrorKind::Io => return PyOSError::new_err(text),
         ErrorKind::IllegalAction => "IllegalActionError",
         ErrorKind::InvalidAction => "InvalidActionError",
         ErrorKind::InvalidPosition => "InvalidPositionError",

@@ -57,3 +57,12 @@ def test_bad_input():
         arena("bayonet", "random", "random", pairs=0)
     with pytest.raises(outflank.OutflankError, match="unknown agent"):
         arena("bayonet", "random", "best")
+
+
+def test_a_printed_report_names_forfeits():
+    def unmasked(state):
+        return 0
+
+    report = outflank.arena("bayonet", unmasked, "random", pairs=2, seed=0)
+    assert "forfeits: 4 by unmasked and 0 by random; a" in str(report)
+    assert "forfeits" not in str(outflank.arena("bayonet", "random", "random", pairs=1))

@@ -152,3 +152,15 @@ def test_jax():
         assert jax.numpy.from_dlpack(array, copy=False).unsafe_buffer_pointer() == address(array)
     with pytest.raises(ValueError, match="read-only"):
         env.observe(out={"rewards": jax.numpy.zeros((5, 2))})
+
+
+@pytest.mark.frameworks
+def test_logits_may_be_bfloat16():
+    import jax.numpy as jnp
+    import torch
+
+    env = VectorEnv("bayonet", 2)
+    best, logits = env.state(0).legal_actions()[3], np.zeros((2, env.num_actions), np.float32)
+    logits[:, best] = 1
+    for narrow in (torch.tensor(logits, dtype=torch.bfloat16), jnp.asarray(logits, jnp.bfloat16)):
+        assert env.sample_logits(narrow, temperature=0)[0].tolist() == [best, best]

@@ -36,6 +36,7 @@ def members(name, kind):
         # Pickles hold the fields in this order.
         fields = enumerate(dataclasses.fields(kind))
         yield from (f"{name}.{field.name} is field {index}" for index, field in fields)
+        yield from (f"{name}.{m}" for m in ["__bool__", "__len__"] if m in vars(kind))
         return
     if not issubclass(kind, Exception):
         yield from signature(name, kind)

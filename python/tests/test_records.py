@@ -49,3 +49,9 @@ def test_a_file_is_not_replaced_unasked_and_holds_whole_games(tmp_path):
     with pytest.raises(TypeError, match="a Record or a State"):
         write_records(path, [state, "@a1"], overwrite=True)
     assert list(read_records(path)) == [Record(state)]
+
+
+def test_a_missing_file_or_folder_is_not_found(tmp_path):
+    for call in (outflank.read_records, outflank.check, lambda p: outflank.write_records(p, [])):
+        with pytest.raises(FileNotFoundError, match="absent"):
+            call(tmp_path / "absent/games.jsonl")

@@ -105,6 +105,7 @@ def test_a_refusal_carries_the_explanation():
         state.apply("g1-g2")
     assert (verdict.legal, verdict.rule, refusal.value.rule) == (False, "M4", "M4")
     assert verdict.message in str(refusal.value)
+    assert (bool(verdict), bool(state.explain("f4-f6"))) == (False, True)
 
 
 def test_the_last_action_and_the_outcome_are_explained(game):

@@ -137,6 +137,12 @@ def test_every_form_of_logits_gives_the_same_search(algorithm):
     env.step(found.actions)
 
 
+def test_a_setting_of_the_other_algorithm_is_refused():
+    for algorithm, setting in [("gumbel", "temperature"), ("puct", "gumbel_scale")]:
+        with pytest.raises(ValueError, match=f"{setting} has no effect unless the algorithm is"):
+            outflank.TreeSearch("bayonet", 1, algorithm=algorithm, **{setting: 0})
+
+
 def test_leaves_are_the_callers_to_keep():
     search, kept = outflank.TreeSearch("manevar", 3, dtype=np.float32, channels_last=True), []
 

@@ -9,7 +9,7 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Result};
 use crate::limits::MAX_THREADS;
-use crate::memory;
+use crate::threads::{cores, ensure_room};
 
 /// The least work, in nanoseconds, that repays waking a thread, and handing work to one awake.
 const WORTH_WAKING: usize = 25_000;
@@ -17,9 +17,6 @@ const WORTH_SHARING: usize = 2_000;
 
 /// How long a thread stays awake for the next call. Waking it takes longer than a small step.
 const LINGER: Duration = Duration::from_micros(100);
-
-/// A thread's stack, and as much again for what it allocates.
-const THREAD_BYTES: usize = 4 << 20;
 
 pub(crate) struct Pool {
     threads: usize,
@@ -46,7 +43,6 @@ impl Pool {
     /// A pool of `threads`, the caller's included; 0 is one for each core.
     pub fn new(threads: usize) -> Result<Self> {
         Error::check_limit("the number of threads", threads, MAX_THREADS)?;
-        let cores = || thread::available_parallelism().map_or(1, |n| n.get().min(MAX_THREADS));
         Ok(Self { threads: if threads == 0 { cores() } else { threads }, crew: None })
     }
 
@@ -110,7 +106,7 @@ impl Clone for Pool {
 
 impl Crew {
     fn start(threads: usize) -> Option<Self> {
-        memory::ensure(threads.saturating_mul(THREAD_BYTES)).ok()?;
+        ensure_room(threads).ok()?;
         let (process, signals) = (std::process::id(), Arc::default());
         let mut crew = Self { pool: None, handles: Vec::new(), signals, process };
         let builder = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|worker| {

@@ -12,9 +12,11 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::exit::{Exit, Result};
+use super::input;
 use super::interrupt::{self, TICK};
-use super::{input, workers};
+use super::workers;
 use crate::text;
+use crate::threads;
 
 /// The longest line that an engine may print.
 pub(super) const MAX_LINE_BYTES: usize = 1 << 16;
@@ -77,7 +79,7 @@ impl Process {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         interrupt::watch();
-        workers::ensure_room(3)?;
+        threads::ensure_room(3)?;
         let mut child = command.spawn().map_err(|error| failed(&error))?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((mut stdin, stdout), mut errors) = pipes.expect("all three are piped");

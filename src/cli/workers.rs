@@ -1,7 +1,6 @@
 //! Threads: how many, and numbered tasks shared among them with their results in order.
 
 use std::io;
-use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
@@ -12,16 +11,10 @@ use super::exit::{Exit, Result};
 use super::{interrupt, values};
 use crate::limits::MAX_THREADS;
 use crate::memory;
+use crate::threads::{THREAD_BYTES, cores, ensure_room};
 
 /// The results that a thread may be ahead by.
 const BACKLOG: usize = 8;
-
-/// A thread's stack, and room for it to work in.
-const THREAD_BYTES: usize = 4 << 20;
-
-/// glibc reserves a heap of this size for a thread, up to eight heaps a core. A thread that finds
-/// no room for one takes a page for every allocation, and soon runs out.
-const HEAP_BYTES: usize = 64 << 20;
 
 /// `--threads N`
 #[derive(Args)]
@@ -40,20 +33,9 @@ impl Threads {
         while self.threads == 0 && threads > 1 && ensure_room(threads).is_err() {
             threads /= 2;
         }
-        ensure_room(threads).map(|()| threads)
+        ensure_room(threads)?;
+        Ok(threads)
     }
-}
-
-fn cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS)
-}
-
-/// Makes sure that so many more threads fit under a cap on memory.
-pub(super) fn ensure_room(threads: usize) -> Result {
-    // One more heap is needed while one is aligned.
-    let heaps = (threads.min(8 * cores()) + 1).saturating_mul(HEAP_BYTES);
-    let room = memory::ensure(heaps.saturating_add(threads.saturating_mul(THREAD_BYTES)));
-    Ok(room.map_err(|error| error.within("cannot start the threads"))?)
 }
 
 /// Does `work` for each of `0..tasks`, and hands the results to `take` in that order until it

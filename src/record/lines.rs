@@ -139,9 +139,3 @@ impl<R: Read> Iterator for Lines<R> {
         line
     }
 }
-
-impl From<io::Error> for Error {
-    fn from(error: io::Error) -> Self {
-        Self::new(ErrorKind::Io, error.to_string())
-    }
-}

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::Record;
 use super::lines::Lines;
-use crate::error::{Error, ErrorKind, Result};
+#[cfg(doc)]
+use crate::error::ErrorKind;
+use crate::error::{Error, Result};
 use crate::limits::MAX_RECORD_BYTES;
 use crate::text;
 
@@ -63,10 +65,14 @@ impl Writer {
         let precious = !overwrite && !path.metadata().is_ok_and(|found| !found.is_file());
         options.write(true).create(true).truncate(true).create_new(precious);
         let file = options.open(&path).map_err(|error| match error.kind() {
-            io::ErrorKind::AlreadyExists => Error::new(ErrorKind::Io, "the file exists already"),
-            _ => error.into(),
+            io::ErrorKind::AlreadyExists => io::Error::new(error.kind(), "the file exists already"),
+            _ => error,
         });
-        Ok(Self { file: file.map_err(|error| error.within(path.display()))?, path, len: 0 })
+        Ok(Self {
+            file: file.map_err(|error| Error::from(error).within(path.display()))?,
+            path,
+            len: 0,
+        })
     }
 
     /// Adds a record.

@@ -24,7 +24,8 @@ use crate::state::{History, State};
 /// | `mcts` | By UCT with one random playout a simulation | `simulations` (1,000), `millis` |
 /// | `alphabeta` | By iterative deepening | `level` (1 to 8; the top), `depth`, `nodes`, `millis` |
 ///
-/// For example `mcts:simulations=200` or `alphabeta:level=8,millis=100`. Without `millis`, the
+/// For example `mcts:simulations=200` or `alphabeta:level=3,millis=100`, which ends at the level's
+/// nodes or at that time, whichever comes first. Without `millis`, the
 /// choices follow from the seed alone, on every platform. Through serde an agent is saved with its
 /// random numbers, and goes on as it would have.
 #[derive(Debug)]
@@ -103,7 +104,8 @@ impl Agent {
         self.choose_until(state, Limits::default(), &mut || false)
     }
 
-    /// [`Agent::choose`] within `limits`, which replace the spec's if any is set. It asks `stop`
+    /// [`Agent::choose`] within `limits`, which replace the spec's if any is set; a level that it
+    /// names keeps its nodes, unless those are set. It asks `stop`
     /// about once a millisecond, and answers with the best action so far if told to.
     ///
     /// # Errors

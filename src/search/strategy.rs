@@ -43,7 +43,12 @@ pub(crate) enum Strategy {
     Random,
     Greedy,
     Mcts(Limits),
-    AlphaBeta { limits: Limits, noise: i32 },
+    /// `most_nodes` is the bound of a level that was asked for, which only other nodes replace.
+    AlphaBeta {
+        limits: Limits,
+        noise: i32,
+        most_nodes: Option<u64>,
+    },
 }
 
 impl Strategy {
@@ -62,7 +67,11 @@ impl Strategy {
             Self::Random,
             Self::Greedy,
             Self::Mcts(usual(1000)),
-            Self::AlphaBeta { limits: usual(level_nodes), noise },
+            Self::AlphaBeta {
+                limits: usual(level_nodes),
+                noise,
+                most_nodes: level.map(|_| level_nodes),
+            },
         ];
         Ok(strategies[index].within(Limits { nodes: nodes.map(u64::from), depth, time }))
     }
@@ -71,8 +80,9 @@ impl Strategy {
     pub fn within(self, limits: Limits) -> Self {
         match self {
             Self::Mcts(_) if limits.nodes.is_some() || limits.time.is_some() => Self::Mcts(limits),
-            Self::AlphaBeta { noise, .. } if limits != Limits::default() => {
-                Self::AlphaBeta { limits, noise }
+            Self::AlphaBeta { noise, most_nodes, .. } if limits != Limits::default() => {
+                let limits = Limits { nodes: limits.nodes.or(most_nodes), ..limits };
+                Self::AlphaBeta { limits, noise, most_nodes }
             }
             _ => self,
         }
@@ -107,7 +117,7 @@ impl Strategy {
             }
             Self::Greedy => alphabeta::greedy(game, position, rng),
             Self::Mcts(limits) => mcts::search(game, position, limits, rng, stop),
-            Self::AlphaBeta { limits, noise } => {
+            Self::AlphaBeta { limits, noise, .. } => {
                 alphabeta::search(game, position, limits, noise, rng, stop)
             }
         }

@@ -67,6 +67,11 @@ fn pictures() {
 }
 
 #[test]
+fn games() {
+    run_page("docs/games");
+}
+
+#[test]
 fn arena() {
     run_page("docs/arena");
 }

@@ -92,6 +92,17 @@ fn limits_are_kept() {
 }
 
 #[test]
+fn a_level_stays_weak_under_a_time_limit() {
+    let (state, mut limits) = (State::new(GameKind::Manevar), Limits::default());
+    let mut agent = Agent::new("alphabeta:level=1,millis=86400000", 0).unwrap();
+    assert_eq!(agent.choose(&state).unwrap().nodes, 200);
+    limits.time = Some(Duration::MAX);
+    assert_eq!(agent.choose_until(&state, limits, &mut || false).unwrap().nodes, 200);
+    limits.nodes = Some(300);
+    assert_eq!(agent.choose_until(&state, limits, &mut || false).unwrap().nodes, 300);
+}
+
+#[test]
 fn the_largest_limits_bound_nothing() {
     let (state, mut limits) = (State::new(GameKind::Manevar), Limits::default());
     (limits.nodes, limits.depth, limits.time) = (Some(9), Some(u32::MAX), Some(Duration::MAX));

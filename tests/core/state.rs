@@ -63,6 +63,9 @@ fn unknown_names_get_the_nearest() {
     assert_eq!(hint("maneuver".parse::<GameKind>().unwrap_err()), "manevar");
     assert_eq!(hint(Rules::new(GameKind::Manevar, [("arows", "over")]).unwrap_err()), "arrows");
     assert_eq!(hint(Rules::new(GameKind::Manevar, [("mate", "of")]).unwrap_err()), "off");
+    assert_eq!(hint("mate".parse::<outflank::Reason>().unwrap_err()), "checkmate");
+    let far = Rules::new(GameKind::Manevar, [("mate", "False")]).unwrap_err();
+    assert_eq!(far.to_string(), r#"unknown value of mate "False" (known: full, leader, off)"#);
     let typed = Rules::new(" Manevar ".parse().unwrap(), [("Cavalry-Path", " FIRST")]).unwrap();
     assert_eq!(typed.to_string(), "manevar cavalry_path=first");
 }

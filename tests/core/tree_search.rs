@@ -78,7 +78,10 @@ fn a_win_in_two_actions_of_one_player_is_found() {
     for algorithm in BOTH {
         let found = search_one(
             &state,
-            options(algorithm, |o| (o.simulations, o.temperature) = (400, 0.0)),
+            options(algorithm, |o| {
+                o.simulations = 400;
+                o.temperature = if algorithm == Algorithm::Puct { 0.0 } else { o.temperature };
+            }),
             |_| 0.0,
         );
         let target = state.action(found.actions[0]).unwrap().to.unwrap().to_string();

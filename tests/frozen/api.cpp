@@ -34,6 +34,10 @@ static_assert(std::is_move_assignable_v<TreeSearch> && std::is_base_of_v<std::ex
 
 IS(version(), std::string_view);
 IS(games_json() + name(Reason::escaped), string);
+IS(name(square), string);
+IS(Square::parse(text), optional<Square>);
+IS(square < square, bool);
+IS(state.perft(1).value_or(0), uint64_t);
 IS(record_tags(text), Result<string>);
 
 IS(Rules::create(text), Result<Rules>);

@@ -164,6 +164,7 @@ fn values(
         (end.outcome.truncated(), end.outcome.rewards(), end.outcome.reason.name()) => (bool, [f32; 2], &'static str);
         (end.rule, end.message) => (&'static str, String);
         (run.actions, run.turns, run.outcome) => (u64, u32, Option<Outcome>);
+        error.io_kind() => Option<std::io::ErrorKind>;
         (error.kind(), error.rule(), error.index()) => (ErrorKind, Option<&'static str>, Option<usize>);
     }
 }

@@ -1,4 +1,5 @@
 using System;
+using System.Linq;
 using System.Threading;
 using System.Threading.Tasks;
 using Outflank;
@@ -22,6 +23,12 @@ public static class AgentTests
                 state.Apply(action);
             }
         }
+    }
+
+    public static void AgentsWithoutASeedDiffer()
+    {
+        using var state = new State("manevar");
+        True(Enumerable.Range(0, 20).Select(_ => new Agent("random").Choose(state).Action).Distinct().Count() > 1);
     }
 
     public static void BadSpecsAndFinishedGamesAreRefused()

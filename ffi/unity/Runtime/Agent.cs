@@ -18,9 +18,9 @@ namespace Outflank
         /// "random", "greedy", "mcts" or "alphabeta", with options after a colon, as in
         /// "mcts:simulations=200", "alphabeta:level=3" or "alphabeta:millis=100".
         /// </param>
-        /// <param name="seed">Without a time limit, the choices follow from it alone, on every platform.</param>
+        /// <param name="seed">Without a time limit, the choices follow from it alone, on every platform. Null takes a fresh one.</param>
         /// <exception cref="OutflankException">The name or an option is unknown, or a value is out of range.</exception>
-        public unsafe Agent(string spec, ulong seed = 0) : this(Create(spec, seed)) { }
+        public unsafe Agent(string spec, ulong? seed = null) : this(Create(spec, seed ?? BitConverter.ToUInt64(Guid.NewGuid().ToByteArray(), 0))) { }
 
         private unsafe Agent(outflank_agent* native)
         {

@@ -5,7 +5,7 @@ namespace Outflank
 {
     /// <summary>
     /// Bounds on one choice, which ends at the first that it meets. 0 sets no bound. If any is set, they
-    /// replace those of the agent's spec.
+    /// replace those of the agent's spec. A level that it names keeps its nodes, unless those are set.
     /// </summary>
     public struct Limits
     {

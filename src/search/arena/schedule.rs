@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use super::{Game, Table};
 use crate::error::{Error, ErrorKind, Result};
+use crate::threads;
 
 /// How long the caller's thread waits before it asks `stop` again.
 const TICK: Duration = Duration::from_millis(20);
@@ -40,6 +41,7 @@ pub(super) fn run(
         let mut played = (0..pairs).map_while(|pair| play(table, pair, stop).transpose());
         return played.try_for_each(|games| games.map(&mut *take));
     }
+    threads::ensure_room(tables.len())?;
     let (next, halted) = (&AtomicU64::new(0), &AtomicBool::new(false));
     let claim = move || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&pair| pair < pairs);
     thread::scope(|scope| {

@@ -28,6 +28,8 @@ text::read_by_name!(
 );
 
 /// The settings of a [`TreeSearch`](super::TreeSearch). Through serde, each may be left out.
+///
+/// Those of the algorithm that is not in use must keep their defaults.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -108,7 +110,25 @@ impl TreeOptions {
                 let (min, max) = range.into_inner();
                 Err(Error::argument(format!("{name} must be from {min} to {max}, not {value}")))
             }
-            None => Ok(()),
+            None => self.check_algorithm(),
         }
+    }
+
+    /// Refuses a change to an option that the algorithm would ignore.
+    fn check_algorithm(&self) -> Result<()> {
+        macro_rules! changed {
+            ($($option:ident),*) => {
+                [$((self.$option != Self::default().$option).then_some(stringify!($option))),*]
+            };
+        }
+        let (others, other) = match self.algorithm {
+            Algorithm::Gumbel => {
+                (changed!(c_puct, dirichlet_alpha, dirichlet_fraction, temperature), "puct")
+            }
+            Algorithm::Puct => (changed!(max_considered, gumbel_scale, c_visit, c_scale), "gumbel"),
+        };
+        others.into_iter().flatten().next().map_or(Ok(()), |name| {
+            Err(Error::argument(format!("{name} has no effect unless the algorithm is {other}")))
+        })
     }
 }

@@ -1034,7 +1034,8 @@ namespace Outflank.Native
 
     /// <summary>
     ///  Bounds on one choice, which ends at the first that it meets. 0 sets no bound. If any is set,
-    ///  they replace those of the agent's spec.
+    ///  they replace those of the agent's spec. A level that it names keeps its nodes, unless those are
+    ///  set.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct outflank_limits

@@ -1,4 +1,3 @@
-using System;
 using UnityEngine;
 
 namespace Outflank.Samples
@@ -54,7 +53,7 @@ namespace Outflank.Samples
         private void NewGame()
         {
             OnDisable();
-            board = new BoardGame(new State(new Rules(game, houseRules)), new Agent(opponent, (ulong)DateTime.UtcNow.Ticks), person);
+            board = new BoardGame(new State(new Rules(game, houseRules)), new Agent(opponent), person);
         }
 
         private void OnGUI()
