@@ -430,7 +430,8 @@ class Agent:
     ) -> Choice:
         """Chooses an action for the side to act, with the GIL released.
 
-        Any limit that is given replaces those of the spec.
+        Any limit that is given replaces those of the spec. A level that it names keeps its nodes,
+        unless `nodes` is given.
         """
 
     def stop(self) -> None:
