@@ -22,6 +22,7 @@ pub(super) const LORE: Lore = Lore {
     }),
     constant_rules: &["B1", "B3"],
     implied_rules: &[("B7", "B2")],
+    essentials: "its prisoner (P and p, or F and f) and a soldier",
     chiefs: b"PPF",
     troops: b"S",
     most_troops: 6,

@@ -132,12 +132,21 @@ impl Scenario {
                     ),
                     None => Failure::new(line, "position", "a possible position", error),
                 };
-                failures.push(Failure { position, ..failure });
+                let reasons = Vec::from_iter(missing_piece(self.rules, &position));
+                failures.push(Failure { position, reasons, ..failure });
             }
         }
         let Self { line, name, cites, rules, .. } = self;
         Some(Verdict { file: file.into(), line, name, cites, rules, failures })
     }
+}
+
+/// Advice for a position that has only the pieces that its check is about.
+fn missing_piece(rules: Rules, position: &str) -> Option<String> {
+    let (lore, board) = (&rules.game().profile().lore, position.split(' ').next()?.as_bytes());
+    let has = |letters: &[u8]| letters.iter().any(|letter| board.contains(letter));
+    let is_whole = has(lore.chiefs) && has(&lore.chiefs.to_ascii_lowercase());
+    (!is_whole).then(|| format!("in a game that goes on, each side has {}", lore.essentials))
 }
 
 /// [`Node::fields`], with advice on the names that records, flags and house rules have.

@@ -3,7 +3,7 @@
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::exit::Result;
+use super::exit::{Exit, Result};
 use super::output::Output;
 use super::setup::Setup;
 use crate::{Action, Square};
@@ -24,6 +24,9 @@ pub(super) struct Moves {
 impl Moves {
     pub fn run(self, out: &mut Output) -> Result {
         let state = self.setup.state()?;
+        if let Some(from) = self.from.filter(|&from| !state.rules().size().contains(from)) {
+            return Err(Exit::usage(format_args!("the board has no square {from}")));
+        }
         let mut legal: Vec<_> = state.legal_actions().iter().zip(state.legal_moves()).collect();
         legal.retain(|(_, action)| self.from.is_none() || action.from == self.from);
         legal.sort_by_key(|(_, action)| (action.to.is_none(), action.from, action.to));

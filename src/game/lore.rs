@@ -18,6 +18,8 @@ pub(crate) struct Lore {
     pub constant_rules: &'static [Rule],
     /// A rule that verdicts cite, and one that defines what it uses.
     pub implied_rules: &'static [(Rule, Rule)],
+    /// The pieces without which a side has lost.
+    pub essentials: &'static str,
     /// A side in a random position has one of these letters, and some of the next.
     pub chiefs: &'static [u8],
     pub troops: &'static [u8],

@@ -16,6 +16,7 @@ pub(super) const LORE: Lore = Lore {
     clock: None,
     constant_rules: &["M1", "M2"],
     implied_rules: &[],
+    essentials: "its Leader (K and k)",
     chiefs: b"K",
     troops: b"HHHPPNNQQAB",
     most_troops: 12,

@@ -60,6 +60,15 @@ fn every_expectation_can_fail() {
             "a1-a9 is illegal in a game that goes on",
             "a1-a9 is illegal (M19): the game is over",
         ),
+        (
+            "illegal = 'f4-f66'",
+            "f4-f66 is illegal on squares of the board",
+            "f4-f66 is illegal (M1)",
+        ),
+        ("illegal = 'e6-e9'", "e6-e9 is illegal for a piece that is there", "e6-e9 is illegal"),
+        ("covered = { black = 'a1' }", "by Black: a1", "by Black: "),
+        ("threats = { white = 'a1' }", "to White: a1", "to White: none"),
+        ("clocks = { black = 3 }", "Black's: 3", "Black's: none"),
         ("legal = 'end'", "a set of 1, with end", "a set of 102, with a1-"),
         ("legal = []", "a set of 0", "a set of 102"),
         ("targets = { g1 = 'g2' }", "from g1: g2", "from g1: none"),
@@ -172,10 +181,20 @@ fn a_whole_number_is_read_however_it_is_written() {
 }
 
 #[test]
-fn a_failure_to_play_suggests_a_missing_end() {
-    let report = report(&Shell::new(), "play = 'f4-f6 f9-f7'\nlegal = []", 1);
-    let reasons = &report["checks"][0]["failures"][0]["reasons"];
-    assert_eq!(reasons, &json!(["is an end missing before it?"]));
+fn a_failure_names_the_likely_slip() {
+    let shell = Shell::new();
+    for (fields, hints) in [
+        ("play = 'f4-f6 f9-f7'\nlegal = []", &["is an end missing before it?"][..]),
+        ("action = 'f4-f6'\nsquares = 'Pf6'", &["squares is judged before action, and after play"]),
+        ("squares = 'Pf6'", &[]),
+        (
+            "pieces = 'Pe4 pe5'\nlegal = []",
+            &["in a game that goes on, each side has its Leader (K and k)"],
+        ),
+        ("pieces = 'Ka1 Kb1 km12'\nlegal = []", &[]),
+    ] {
+        assert_eq!(report(&shell, fields, 1)["checks"][0]["failures"][0]["reasons"], json!(hints));
+    }
 }
 
 #[test]

@@ -28,6 +28,7 @@ fn bad_usage_names_the_cause() {
         ("show manevar --rule mate", "NAME=VALUE"),
         ("show bayonet --rule files=40", "from 4 to 11"),
         ("show bayonet --position 8/8", "expected 6 fields"),
+        ("moves manevar --from f44", "the board has no square f44"),
         ("explain manevar castle", "is not an action"),
         ("explain manevar 40000", "is not an action id"),
         ("selfplay bayonet --agent mtcs", r#"did you mean "mcts""#),

@@ -60,7 +60,7 @@ fn records_lead_to_the_same_positions_and_are_written_the_same() {
 fn checks_pass_in_each_format() {
     let [toml, json, lines] = ["toml", "json", "jsonl"].map(|format| {
         let report = check::run([format!("{ROOT}/tests/frozen/checks.{format}")]).unwrap();
-        assert_eq!((report.passed, report.failed), (9, 0), "{report}");
+        assert_eq!((report.passed, report.failed), (10, 0), "{report}");
         let checks = report.checks.into_iter();
         checks.map(|check| (check.name, check.cites, check.rules)).collect::<Vec<_>>()
     });

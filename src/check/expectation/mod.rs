@@ -7,6 +7,7 @@ use std::fmt::Display;
 
 use super::diagram::Cells;
 use super::report::Failure;
+use crate::action::Action;
 use crate::grid::Square;
 use crate::outcome::Outcome;
 use crate::piece::Player;
@@ -23,6 +24,9 @@ pub(super) const FIELDS: &[&str] = &[
     "targets",
     "squares",
     "engaged",
+    "covered",
+    "threats",
+    "clocks",
     "outcome",
     "perft",
     "action",
@@ -43,6 +47,8 @@ pub(super) struct Item {
     line: usize,
     field: &'static str,
     claim: Claim,
+    /// Whether its step has an `action`, which people may take to come first.
+    precedes_action: bool,
 }
 
 enum Claim {
@@ -52,6 +58,9 @@ enum Claim {
     Targets(Square, BTreeSet<Square>),
     Squares(Cells),
     Engaged(BTreeSet<Square>),
+    Covered(Player, BTreeSet<Square>),
+    Threats(Player, BTreeSet<Square>),
+    Clock(Player, Option<u8>),
     Outcome(Option<Outcome>),
     Perft(u32, u64),
     Position(String),
@@ -85,6 +94,18 @@ impl Item {
             Claim::Targets(from, expected) => targets(state, *from, expected),
             Claim::Squares(cells) => squares(state, cells),
             Claim::Engaged(expected) => unequal(spaced(expected), spaced(state.engaged())),
+            Claim::Covered(by, expected) => {
+                let shown = |squares| format!("by {by}: {squares}");
+                unequal(shown(spaced(expected)), shown(spaced(state.covered(*by))))
+            }
+            Claim::Threats(to, expected) => {
+                let shown = |squares| format!("to {to}: {squares}");
+                unequal(shown(spaced(expected)), shown(spaced(state.threats(*to))))
+            }
+            Claim::Clock(player, expected) => {
+                let shown = |clock| format!("{player}'s: {}", spaced(clock));
+                unequal(shown(*expected), shown(state.clock(*player)))
+            }
             Claim::Outcome(expected) => {
                 let why =
                     state.explain_outcome().map(|why| format!("{}: {}", why.rule, why.message));
@@ -104,7 +125,10 @@ impl Item {
                 unequal(format!("{expected} to act"), format!("{} to act", state.player()))
             }
         };
-        let Some((expected, actual, reasons)) = difference else { return Some(true) };
+        let Some((expected, actual, mut reasons)) = difference else { return Some(true) };
+        if self.precedes_action {
+            reasons.push(format!("{} is judged before action, and after play", self.field));
+        }
         let failure = Failure::new(self.line, self.field, expected, actual);
         failures.push(Failure { reasons, ..failure.at(state) });
         Some(self.expects())
@@ -120,13 +144,33 @@ fn spaced(items: impl IntoIterator<Item = impl Display>) -> String {
     if items.is_empty() { "none".into() } else { items.join(" ") }
 }
 
+/// What an `illegal` without a rule takes for granted and is not so here. Such a check would pass
+/// for a slip in its set-up or its typing.
+fn slip(state: &State, action: Action) -> Option<&'static str> {
+    let mut squares = action.from.into_iter().chain(action.to);
+    if state.outcome().is_some() && state.history().is_empty() {
+        Some("in a game that goes on")
+    } else if !squares.all(|square| state.rules().size().contains(square)) {
+        Some("on squares of the board")
+    } else {
+        action
+            .from
+            .filter(|&from| state.piece_at(from).is_none())
+            .map(|_| "for a piece that is there")
+    }
+}
+
 fn verdict(state: &State, action: &str, legal: bool, rule: Option<&str>) -> Option<Difference> {
     let found = state.explain(action).ok();
-    // A set-up that lacks a piece may be a finished game, and any such check would pass there.
-    if !legal && rule.is_none() && state.outcome().is_some() && state.history().is_empty() {
-        let advice = "every action is illegal in this position; if that is meant, cite the rule";
-        let expected = format!("{action} is illegal in a game that goes on");
-        return Some((expected, spaced(found), vec![advice.into()]));
+    let uncited =
+        found.as_ref().and_then(|found| found.action).filter(|_| !legal && rule.is_none());
+    if let Some(granted) = uncited.and_then(|action| slip(state, action)) {
+        let advice = "if that is what the check is about, give the action its rule";
+        return Some((
+            format!("{action} is illegal {granted}"),
+            spaced(found),
+            vec![advice.into()],
+        ));
     }
     // The generator has its say too: it is what plays the game.
     let agrees = found.as_ref().is_some_and(|found| {

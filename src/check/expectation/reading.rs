@@ -13,6 +13,9 @@ use crate::rules::Rules;
 use crate::state::State;
 use crate::text;
 
+/// The fields that might be meant to describe what an `action` has done.
+const EFFECTS: [&str; 6] = ["squares", "engaged", "covered", "threats", "clocks", "outcome"];
+
 /// Reads the names of one game's actions, squares, pieces and rules.
 pub(in crate::check) struct Vocabulary {
     pub rules: Rules,
@@ -27,7 +30,10 @@ impl Vocabulary {
     pub fn step(&self, fields: &Fields<'_>) -> Result<Vec<Item>> {
         let mut items = Vec::new();
         for (field, node) in fields.among(FIELDS) {
-            let mut add = |node: &Node, claim| items.push(Item { line: node.line, field, claim });
+            let precedes_action = fields.get("action").is_some() && EFFECTS.contains(&field);
+            let mut add = |node: &Node, claim| {
+                items.push(Item { line: node.line, field, claim, precedes_action });
+            };
             match field {
                 "play" | "action" => {
                     for action in node.actions()? {
@@ -43,6 +49,12 @@ impl Vocabulary {
                 "targets" => {
                     for (from, to) in node.entries()? {
                         add(to, Claim::Targets(self.square(&to.beside(from))?, self.squares(to)?));
+                    }
+                }
+                "covered" | "threats" | "clocks" => {
+                    for (player, value) in node.entries()? {
+                        let player = self.player(&value.beside(player))?;
+                        add(value, self.claim_about(player, field, value)?);
                     }
                 }
                 "perft" => match &node.value {
@@ -80,6 +92,16 @@ impl Vocabulary {
             "next_diagram" => Claim::Squares(self.diagram(node)?),
             "next_player" => Claim::Player(self.player(node)?),
             _ => Claim::Position(node.parse()?),
+        })
+    }
+
+    /// The claim of a field that has a value for each player.
+    fn claim_about(&self, player: Player, field: &str, node: &Node) -> Result<Claim> {
+        Ok(match field {
+            "covered" => Claim::Covered(player, self.squares(node)?),
+            "threats" => Claim::Threats(player, self.squares(node)?),
+            _ if node.is_none(&["-", "none"]) => Claim::Clock(player, None),
+            _ => Claim::Clock(player, Some(node.number()?)),
         })
     }
 
