@@ -16,11 +16,17 @@ MATURIN = Path(sys.executable).with_name("maturin")
 
 
 def run(*command, cwd=None):
-    # Third-party crates are compiled once for all the builds.
-    env = os.environ | {"CARGO_TARGET_DIR": str(ROOT / "build/packages")}
-    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _shared_builds(tmp_path_factory):
+    """Third-party crates are compiled once for all the packages."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CARGO_TARGET_DIR", str(tmp_path_factory.mktemp("target")))
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +70,7 @@ def check_with_pip(requirement, folder):
 
 def test_the_crate(clone, tmp_path):
     run("cargo", "package", "--locked", cwd=clone)
-    crate = unpack(ROOT / f"build/packages/package/outflank-{VERSION}.crate", tmp_path)
+    crate = unpack(f"{os.environ['CARGO_TARGET_DIR']}/package/outflank-{VERSION}.crate", tmp_path)
     run("cargo", "install", "--locked", "--path", crate, "--root", tmp_path)
     check_command(tmp_path / "bin/outflank", tmp_path)
 
