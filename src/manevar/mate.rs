@@ -214,7 +214,7 @@ impl<C: Cpu> Defence<'_, C> {
     fn manoeuvre_saves(&mut self, manoeuvre: &Manoeuvre, refuges: &[Refuge]) -> bool {
         compiled_for!(self.cpu, {
             let Some(mut needs) = manoeuvre.needs(refuges) else { return true };
-            if !needs.slack && (needs.blocks | needs.refuges).is_empty() {
+            if (needs.blocks | needs.refuges).is_empty() {
                 return false;
             }
             let position = &manoeuvre.position;
@@ -236,7 +236,7 @@ impl<C: Cpu> Defence<'_, C> {
                     return true;
                 }
             }
-            if !needs.slack || manoeuvre.moves_left == 1 {
+            if !needs.slack {
                 return false;
             }
             let (mut lifted, mut hopeless) = (leader, leader);
@@ -275,8 +275,8 @@ impl Manoeuvre {
     #[inline(always)]
     fn after(&self, from: u8, to: Option<u8>) -> Self {
         let group = self.position.group(from);
-        let mut next = Self { first: Some(group), moves_left: self.moves_left - 1, ..*self };
-        next.movers = self.movers - Wide::only(from);
+        let (movers, moves_left) = (self.movers - Wide::only(from), self.moves_left - 1);
+        let mut next = Self { position: self.position, movers, first: Some(group), moves_left };
         if let Some(first) = self.first {
             match first.third(group) {
                 Some(third) => next.movers = next.movers & self.position.sides().ours.group(third),
