@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use outflank::{ActionKind, GameKind, Square};
+use outflank::{ActionKind, GameKind, RuleValue, Rules, Square, State};
 
 use crate::samples::{each_state, in_each_variant, squares};
 
@@ -40,7 +40,7 @@ fn explain_agrees_with_the_generator_on_all_pairs_of_squares() {
 
 #[test]
 fn explained_effects_are_what_playing_does() {
-    in_each_variant(2, |state, _| {
+    each_state(2, 100, |state, _| {
         let before = state.pieces();
         for (&id, action) in state.legal_actions().iter().zip(state.legal_moves()) {
             let (explanation, mut next) = (state.explain(id).unwrap(), state.clone());
@@ -118,4 +118,32 @@ fn random_play_draws_every_legal_action_and_no_other() {
         }
         panic!("{state:?} never draws {undrawn:?}");
     });
+}
+
+#[test]
+fn a_threat_is_a_capture_of_the_leader_that_could_open_a_turn() {
+    let mut found = 0;
+    each_state(6, 60, |state, _| {
+        let pieces = state.pieces();
+        let leaders: Vec<_> = pieces.iter().filter(|(_, piece)| piece.name == "Leader").collect();
+        if leaders.len() < 2 {
+            return;
+        }
+        // "M20 to M23 aside"
+        let kept = state.rules().changed().filter(|rule| !["mate", "turn_limit"].contains(&rule.0));
+        let rules = kept.chain([("mate", RuleValue::Choice("off"))]);
+        let (rules, position) = (Rules::new(GameKind::Manevar, rules).unwrap(), state.position());
+        let (board, _) = position.split_once(' ').unwrap();
+        for &(square, leader) in leaders {
+            let enemy = &leader.player.opponent().name()[..1];
+            let turn = State::from_position(rules, &format!("{board} {enemy} - 0")).unwrap();
+            let captures =
+                turn.legal_moves().into_iter().filter(|action| action.to == Some(square));
+            let mut attackers: Vec<_> = captures.filter_map(|action| action.from).collect();
+            attackers.sort_unstable();
+            assert_eq!(state.threats(leader.player), attackers, "{state:?}");
+            found += attackers.len();
+        }
+    });
+    assert!(found > 100, "{found}");
 }
