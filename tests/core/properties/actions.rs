@@ -129,7 +129,7 @@ fn a_threat_is_a_capture_of_the_leader_that_could_open_a_turn() {
         if leaders.len() < 2 {
             return;
         }
-        // "M20 to M23 aside"
+        // A threat takes no account of checkmate or of the turn limit.
         let kept = state.rules().changed().filter(|rule| !["mate", "turn_limit"].contains(&rule.0));
         let rules = kept.chain([("mate", RuleValue::Choice("off"))]);
         let (rules, position) = (Rules::new(GameKind::Manevar, rules).unwrap(), state.position());
