@@ -1,5 +1,6 @@
 # `make selfplay` and `make test` install what they need beyond Rust, Python and a C/C++ compiler.
-# Each part of the project adds its targets in a .mk file, and names its checks in TESTS.
+# Each part of the project adds its targets in a .mk file, and names its checks in one of the lists
+# below. The first two run side by side, so nothing in one may rewrite a file that the other uses.
 
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
@@ -12,7 +13,12 @@ BIN := $(abspath $(VENV))/bin
 # Installs Python packages into the virtual environment: $(PIP_INSTALL) NAME...
 PIP_INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 
-TESTS := lint-rust test-rust
+native_TESTS := lint-rust test-rust
+python_TESTS :=
+final_TESTS :=
+
+# With no cache of bytecode, each process that imports PyTorch compiles it again.
+unexport PYTHONDONTWRITEBYTECODE
 
 $(BIN)/uv:
 	$(PYTHON) -m venv $(VENV)
@@ -20,8 +26,14 @@ $(BIN)/uv:
 
 include $(wildcard python/*.mk ffi/*.mk ffi/unity/*.mk fuzz/*.mk tests/*.mk tests/*/*.mk benches/*.mk examples/*/*.mk)
 
-.PHONY: test $(TESTS)
-test: $(TESTS)
+.PHONY: test $(native_TESTS) $(python_TESTS) $(final_TESTS)
+test: $(BIN)/uv
+	@$(MAKE) --no-print-directory --jobs=2 lane-native lane-python
+	@$(MAKE) --no-print-directory lane-final
+
+# Without MAKEFLAGS a lane runs its checks one at a time, and cargo uses every core.
+lane-%:
+	@MAKEFLAGS= $(MAKE) --no-print-directory $($*_TESTS) 2>&1 | sed -u 's/^/[$*] /'
 
 lint-rust:
 	cargo fmt --all --check

@@ -1,6 +1,6 @@
 # The C library: its header, installation, tests and archives.
 
-TESTS += check-header test-c
+native_TESTS += check-header test-c
 .PHONY: header abi-baseline install dist dist-c dist-wheel need-cmake
 
 PREFIX ?= /usr/local

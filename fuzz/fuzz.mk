@@ -1,6 +1,6 @@
 # Fuzzing. `make test` only replays the seeds: the core's in test-rust, and the C ABI's here.
 
-TESTS += test-c-calls
+native_TESTS += test-c-calls
 .PHONY: fuzz
 
 FUZZ_SECONDS ?= 600

@@ -1,6 +1,6 @@
 # The Python package. Its native module is built in place, in python/outflank/.
 
-TESTS += lint-python test-python
+python_TESTS += lint-python test-python
 .PHONY: selfplay python python-dev stub
 
 export PYO3_PYTHON := $(BIN)/python

@@ -1,6 +1,6 @@
 # The page that steps through a game, in a real browser.
 
-TESTS += test-browser
+native_TESTS += test-browser
 
 test-browser: $(VENV)/group-browser
 	scripts/need chromium chromium

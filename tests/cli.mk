@@ -1,6 +1,6 @@
 # The command's tests run the JavaScript port, and hold the JSON Schema against the reader of checks.
 
-TESTS += test-schema
+native_TESTS += test-schema
 .PHONY: node
 
 test-rust: node

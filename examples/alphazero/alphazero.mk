@@ -1,6 +1,6 @@
 # The AlphaZero example. `make alphazero` readies the virtual environment for it.
 
-TESTS += test-alphazero
+python_TESTS += test-alphazero
 .PHONY: alphazero
 
 alphazero: python $(VENV)/group-alphazero

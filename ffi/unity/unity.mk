@@ -1,6 +1,6 @@
 # The Unity package: its generated files, its tests under Mono and .NET, its tarball and its benchmark.
 
-TESTS += check-csharp test-csharp
+native_TESTS += check-csharp test-csharp
 .PHONY: csharp dist-unity bench-csharp need-mono
 
 # The folder of a .NET 8 SDK, which holds `dotnet`. Name your own to do without micromamba.
@@ -10,8 +10,9 @@ UNITY_TARGET_DIRS ?= $(CROSS)/cargo $(CARGO_DIR)
 
 CSHARP_BUILD := build/csharp
 NATIVE_METHODS := ffi/unity/Runtime/Native/NativeMethods.g.cs
-# $(call csbindgen,OUTPUT)
-csbindgen = cargo run --quiet --locked -p outflank-csbindgen --example outflank-csbindgen -- $1 $(sort $(wildcard ffi/src/*.rs))
+# $(call csbindgen,OUTPUT). Optimising the generator would take far longer than running it.
+csbindgen = CARGO_PROFILE_DEV_OPT_LEVEL=0 cargo run --quiet --locked -p outflank-csbindgen \
+	--example outflank-csbindgen -- $1 $(sort $(wildcard ffi/src/*.rs))
 
 test-csharp bench-csharp: export DOTNET_ROOT := $(DOTNET_SDK)
 test-csharp bench-csharp: export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT := 1

@@ -1,6 +1,6 @@
 # What is shipped: the dependencies' licences, and each package as its user gets it.
 
-TESTS += check-dependencies
+native_TESTS += check-dependencies
 .PHONY: test-packages
 
 CARGO_DENY ?= build/cargo-deny/bin/cargo-deny

@@ -1,7 +1,7 @@
 # A billion batched steps and a million create-and-free cycles in each language, with flat memory.
 # `make test` runs a thousandth of it.
 
-TESTS += test-soak
+final_TESTS += test-soak
 .PHONY: soak
 SOAK := build/soak
 
