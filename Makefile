@@ -13,7 +13,8 @@ BIN := $(abspath $(VENV))/bin
 # Installs Python packages into the virtual environment: $(PIP_INSTALL) NAME...
 PIP_INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 
-native_TESTS := lint-rust test-rust
+# The native checks first install their tools, while the Python module's build has cargo to itself.
+native_TESTS := tools lint-rust test-rust
 python_TESTS :=
 final_TESTS :=
 

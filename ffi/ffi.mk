@@ -1,7 +1,7 @@
 # The C library: its header, installation, tests and archives.
 
 native_TESTS += check-header test-c
-.PHONY: header abi-baseline install dist dist-c dist-wheel need-cmake
+.PHONY: header abi-baseline install dist dist-c dist-wheel need-cmake need-c-tools
 
 PREFIX ?= /usr/local
 LIBDIR ?= lib
@@ -33,6 +33,8 @@ build/tools/bin/cbindgen:
 header: $(CBINDGEN)
 	$(CBINDGEN) --quiet ffi --output include/outflank.h
 
+tools: $(CBINDGEN) need-c-tools
+
 check-header: $(CBINDGEN)
 	$(CBINDGEN) --quiet ffi | diff -u include/outflank.h - \
 		|| { echo 'error: include/outflank.h is stale; run `make header`' >&2; exit 1; }
@@ -42,10 +44,12 @@ abi-baseline:
 	scripts/need abidw abigail-tools
 	$(PYTHON) ffi/tests/abi.py
 
-test-c: need-cmake $(BIN)/uv
+need-c-tools: need-cmake
 	scripts/need pkg-config pkg-config
 	scripts/need valgrind valgrind
 	scripts/need abidiff abigail-tools
+
+test-c: need-c-tools $(BIN)/uv
 	$(PIP_INSTALL) pytest
 	$(call c_install,dev,$(C_BUILD)/prefix)
 	cmake -S ffi/tests -B $(C_BUILD)/tests -DCMAKE_PREFIX_PATH=$(C_BUILD)/prefix -DVALGRIND=ON

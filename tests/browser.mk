@@ -1,9 +1,14 @@
 # The page that steps through a game, in a real browser.
 
 native_TESTS += test-browser
+.PHONY: need-browser
 
-test-browser: $(VENV)/group-browser
+need-browser:
 	scripts/need chromium chromium
 	scripts/need chromedriver chromium-driver
+
+tools: need-browser $(VENV)/group-browser
+
+test-browser: need-browser $(VENV)/group-browser
 	cargo build --locked --all-features
 	OUTFLANK="$${CARGO_TARGET_DIR:-target}/debug/outflank" $(BIN)/pytest -q tests/browser

@@ -3,7 +3,7 @@
 native_TESTS += test-schema
 .PHONY: node
 
-test-rust: node
+tools test-rust: node
 node:
 	scripts/need node nodejs
 

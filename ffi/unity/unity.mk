@@ -24,6 +24,8 @@ $(DOTNET_SDK)/dotnet:
 need-mono:
 	@scripts/need mcs mono-devel
 
+tools: need-mono $(DOTNET_SDK)/dotnet
+
 # Run it after a change to the C ABI or the version, and after adding a file to the package.
 csharp:
 	$(call csbindgen,$(NATIVE_METHODS))

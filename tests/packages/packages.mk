@@ -8,6 +8,8 @@ CARGO_DENY ?= build/cargo-deny/bin/cargo-deny
 build/cargo-deny/bin/cargo-deny:
 	scripts/conda-env $(abspath build/cargo-deny) cargo-deny=0.19
 
+tools: $(CARGO_DENY)
+
 check-dependencies: $(CARGO_DENY)
 	$(CARGO_DENY) --locked --workspace check licenses bans sources
 
