@@ -2,7 +2,9 @@
 
 mod named;
 
-use serde::de::DeserializeOwned;
+use std::fmt;
+
+use serde::de::{self, DeserializeOwned, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::error::{Error, ErrorKind, Result};
@@ -20,6 +22,7 @@ pub(crate) fn read<T: DeserializeOwned>(what: &str, json: &str, limit: usize) ->
 pub(crate) fn read_stored<T: DeserializeOwned + Versioned>(json: &str, limit: usize) -> Result<T> {
     #[derive(Deserialize)]
     struct Header {
+        #[serde(deserialize_with = "version")]
         version: u32,
     }
     let Named::<T>(stored) = read(T::WHAT, json, limit).or_else(|error| {
@@ -58,12 +61,34 @@ pub(crate) fn restore<'de, D: Deserializer<'de>, S: Deserialize<'de> + Versioned
     make: impl FnOnce(S) -> Result<T>,
 ) -> Result<T, D::Error> {
     let stored = S::deserialize(deserializer)?;
-    S::check(stored.version()).and_then(|()| make(stored)).map_err(serde::de::Error::custom)
+    S::check(stored.version()).and_then(|()| make(stored)).map_err(de::Error::custom)
 }
 
 /// For `default`: the version of data that names none.
 pub(crate) fn first_version() -> u32 {
     1
+}
+
+/// For `deserialize_with`: a format's version, which some writers of JSON give as `1.0`.
+pub(crate) fn version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    struct Version;
+    impl Visitor<'_> for Version {
+        type Value = u32;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+            formatter.write_str("a whole number for the version")
+        }
+
+        fn visit_u64<E: de::Error>(self, number: u64) -> Result<u32, E> {
+            number.try_into().map_err(|_| E::invalid_value(Unexpected::Unsigned(number), &self))
+        }
+
+        fn visit_f64<E: de::Error>(self, number: f64) -> Result<u32, E> {
+            let whole = Some(number as u32).filter(|&whole| f64::from(whole) == number);
+            whole.ok_or_else(|| E::invalid_value(Unexpected::Float(number), &self))
+        }
+    }
+    deserializer.deserialize_u32(Version)
 }
 
 /// For `deserialize_with`: tells a field that is `null` from one that is missing.

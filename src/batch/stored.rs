@@ -22,6 +22,7 @@ const WRITING_BYTES: usize = 768;
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Stored {
+    #[serde(deserialize_with = "json::version")]
     version: u32,
     game: GameKind,
     rules: Settings,

@@ -55,7 +55,7 @@ pub struct Record {
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
-    #[serde(default = "json::first_version")]
+    #[serde(default = "json::first_version", deserialize_with = "json::version")]
     version: u32,
     game: GameKind,
     #[serde(default)]

@@ -13,7 +13,7 @@ use crate::rules::Settings;
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Stored {
-    #[serde(default = "json::first_version")]
+    #[serde(default = "json::first_version", deserialize_with = "json::version")]
     version: u32,
     game: GameKind,
     #[serde(default)]

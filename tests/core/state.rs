@@ -178,3 +178,17 @@ fn a_later_format_is_refused_by_name() {
     let error = State::from_json(r#"{"version": 2, "game": "bayonet"}"#).unwrap_err();
     assert_eq!(error.to_string(), "the state has format version 2; this release reads up to 1");
 }
+
+#[test]
+fn a_version_may_be_written_with_a_point() {
+    let state = State::new(GameKind::Bayonet);
+    let with = |version| {
+        let json = state.to_json().replace(r#""version":1"#, &format!(r#""version":{version}"#));
+        State::from_json(&json).map(|state| state.to_json()).map_err(|error| error.to_string())
+    };
+    assert_eq!(with("1.0"), Ok(state.to_json()));
+    assert!(with("2.0").unwrap_err().contains("has format version 2"));
+    for version in ["1.5", "-1", "4294967297", "1e10", "null", r#""1""#] {
+        assert!(with(version).unwrap_err().contains("a whole number for the version"), "{version}");
+    }
+}

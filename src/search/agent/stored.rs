@@ -11,6 +11,7 @@ use crate::rng::Rng;
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Stored {
+    #[serde(deserialize_with = "json::version")]
     version: u32,
     spec: String,
     rng: Rng,
