@@ -15,7 +15,7 @@ import outflank
 
 Work = Callable[[int, Path], Callable[[], object]]
 """Given a size and a folder, it prepares the input, and returns what is measured."""
-RUNS = 5
+RUNS = 10
 
 
 def stepping(games: int, _: Path) -> Callable[[], object]:
@@ -91,14 +91,15 @@ def measure(row: int, size: int) -> tuple[float, float]:
 
 def main() -> None:
     print("| Usual size | Time | At ten times | Memory | At ten times |\n|---|---|---|---|---|")
+    cases = [(row, scale * usual) for row, (_, usual, _) in enumerate(ROWS) for scale in (1, 10)]
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        for row, (name, usual, _) in enumerate(ROWS):
-            (seconds, memory), (more_seconds, more_memory) = (
-                min(pool.apply(measure, (row, size)) for _ in range(RUNS))
-                for size in (usual, 10 * usual)
-            )
-            times = f"{1000 * seconds:.0f} ms | {more_seconds / seconds:.1f}\u00d7"
-            print(f"| {usual:,} {name} | {times} | {memory:.1f} MiB | {more_memory:.1f} MiB |")
+        # The cases take turns, so that a slow spell of the machine does not fall on one alone.
+        rounds = [[pool.apply(measure, case) for case in cases] for _ in range(RUNS)]
+    best = map(min, zip(*rounds, strict=True))
+    for name, usual, _ in ROWS:
+        (seconds, memory), (more_seconds, more_memory) = next(best), next(best)
+        times = f"{1000 * seconds:.0f} ms | {more_seconds / seconds:.1f}\u00d7"
+        print(f"| {usual:,} {name} | {times} | {memory:.1f} MiB | {more_memory:.1f} MiB |")
 
 
 if __name__ == "__main__":
