@@ -1,4 +1,5 @@
 import pickle
+import random
 
 import pytest
 
@@ -18,6 +19,15 @@ def test_games_come_back_as_they_were_written(game, tmp_path):
         assert (record.rules, record.outcome) == (state.rules, state.outcome)
         assert (record.start, record.actions) == (state.start_position, state.history_moves())
         assert record.replay().history() == state.history()
+
+
+def test_numbers_in_tags_keep_every_digit(tmp_path):
+    rng = random.Random(0)
+    floats = [rng.uniform(-1, 1) * 10.0**exponent for exponent in range(-300, 300)]
+    tags = {"floats": floats, "whole": [-(2**63), 2**64 - 1]}
+    write_records(tmp_path / "games.jsonl", [Record(played("bayonet", 5), tags=tags)])
+    [record] = read_records(tmp_path / "games.jsonl")
+    assert record.tags == tags
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
