@@ -51,12 +51,14 @@ $(MINGW_STARTUP): $(CROSS)/toolchain/bin/rustc
 
 cross-windows: export RUSTC_BOOTSTRAP := 1
 cross-windows: export CARGO_UNSTABLE_BUILD_STD := std,panic_unwind
-cross-windows: export WINEPREFIX := $(CROSS)/wine
+# Wine's folder holds a link to /, which `cargo doc` would follow if it lay inside the checkout.
+cross-windows: export WINEPREFIX := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/outflank/wine
 cross-windows: export WINEPATH := $(CROSS)/x86_64-pc-windows-gnu/prefix/bin
 cross-windows: export WINEDEBUG := -all
 cross-windows: $(MINGW_STARTUP) need-cmake
 	scripts/need x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64
 	scripts/need wine wine wine64
+	mkdir -p "$$WINEPREFIX"
 	$(call cross_install,x86_64-pc-windows-gnu,$(MINGW))
 	$(call cross_test,x86_64-pc-windows-gnu,$(MINGW),wine)
 
