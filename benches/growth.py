@@ -91,13 +91,13 @@ def measure(row: int, size: int) -> tuple[float, float]:
 
 def main() -> None:
     print("| Usual size | Time | At ten times | Memory | At ten times |\n|---|---|---|---|---|")
-    cases = [(row, scale * usual) for row, (_, usual, _) in enumerate(ROWS) for scale in (1, 10)]
+    cases = [(row, size) for row, (_, usual, _) in enumerate(ROWS) for size in (usual, 10 * usual)]
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         # The cases take turns, so that a slow spell of the machine does not fall on one alone.
-        rounds = [[pool.apply(measure, case) for case in cases] for _ in range(RUNS)]
-    best = map(min, zip(*rounds, strict=True))
-    for name, usual, _ in ROWS:
-        (seconds, memory), (more_seconds, more_memory) = next(best), next(best)
+        rounds = [{case: pool.apply(measure, case) for case in cases} for _ in range(RUNS)]
+    for row, (name, usual, _) in enumerate(ROWS):
+        seconds, memory = min(results[row, usual] for results in rounds)
+        more_seconds, more_memory = min(results[row, 10 * usual] for results in rounds)
         times = f"{1000 * seconds:.0f} ms | {more_seconds / seconds:.1f}\u00d7"
         print(f"| {usual:,} {name} | {times} | {memory:.1f} MiB | {more_memory:.1f} MiB |")
 

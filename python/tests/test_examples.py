@@ -22,7 +22,9 @@ def page_case(page):
 @pytest.mark.parametrize("page", [page_case(page) for page in PAGES])
 def test_the_manual(page, tmp_path, monkeypatch):
     """A page's blocks run in order and share their names. They may read files under tests/."""
-    shutil.copytree(ROOT / "tests", tmp_path / "tests", ignore=shutil.ignore_patterns("__py*"))
+    # The native checks may be writing bytecode there meanwhile.
+    bytecode = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(ROOT / "tests", tmp_path / "tests", ignore=bytecode)
     monkeypatch.chdir(tmp_path)
     text, names = page.read_text(encoding="utf-8"), {"__name__": "__main__"}
     for block in BLOCK.finditer(text):
