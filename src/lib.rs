@@ -26,55 +26,51 @@
 
 #![deny(unsafe_code)]
 
+// A folder imports only from those above it here.
+mod base;
+
+mod board;
+
+mod games;
+
+mod engine;
+
+mod state;
+
 pub mod batch;
+
+pub mod search;
+
+mod render;
+
+pub mod record;
+
 #[cfg(feature = "check")]
 pub mod check;
+
+#[cfg(feature = "cli")]
+mod protocols;
+
 // For the binary and the Python package. It is no part of the stable API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+
 #[cfg(all(any(test, fuzzing), feature = "cli"))]
 pub mod fuzz;
-pub mod limits;
-pub mod record;
-pub mod search;
 
-mod action;
-mod bayonet;
-mod cpu;
-mod error;
-mod explanation;
-mod game;
-mod games;
-mod grid;
-mod house_rule;
-mod json;
-mod manevar;
-mod memory;
-mod outcome;
-mod piece;
-mod render;
-mod rng;
-mod rules;
-mod state;
-mod tensor;
-mod text;
-mod threads;
-
-pub use action::{Action, ActionKind, ActionRef};
-pub use error::{Error, ErrorKind, Result};
-pub use explanation::{Explanation, OutcomeExplanation};
-pub use games::GameKind;
-pub use grid::Square;
-pub use house_rule::{HouseRule, RuleValue, RuleValues};
-pub use outcome::{Outcome, Reason};
-pub use piece::{Piece, Player};
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::limits;
+pub use board::action_ref::ActionRef;
+pub use board::explanation::{Explanation, OutcomeExplanation};
+pub use board::plane::{Layout, Plane};
+pub use board::{Action, ActionKind, Outcome, Piece, Player, Reason, Square};
+pub use engine::Playout;
+pub use games::house_rule::{HouseRule, RuleValue, RuleValues};
+pub use games::{GameKind, Observations, Rules};
 #[cfg(feature = "raster")]
 pub use render::Image;
-pub use rules::Rules;
-pub use search::playout::Playout;
 pub use state::State;
-pub use tensor::{Layout, Observations, Plane};
 
 /// The version of this library.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -33,8 +33,8 @@ pub fn empty<'py>(shape: &[usize], kind: &Bound<'py, PyArrayDescr>) -> PyResult<
 }
 
 /// A new aligned array, to be written.
-pub fn fresh<'py, T: Element>(py: Python<'py>, shape: &[usize]) -> PyResult<Loan<'py, T>> {
-    Loan::new("a new array", empty(shape, &dtype::<T>(py))?)
+pub fn fresh<'py, T: Element>(py: Python<'py>, shape: &[usize]) -> PyResult<Borrowed<'py, T>> {
+    Borrowed::new("a new array", empty(shape, &dtype::<T>(py))?)
 }
 
 /// A new aligned array, written by `fill`.
@@ -43,9 +43,9 @@ pub fn filled<'py, T: Element>(
     shape: &[usize],
     fill: impl FnOnce(&mut [T]) -> PyResult<()>,
 ) -> PyResult<Array<'py>> {
-    let mut loan = fresh(py, shape)?;
-    fill(loan.values())?;
-    Ok(loan.array)
+    let mut borrowed = fresh(py, shape)?;
+    fill(borrowed.values())?;
+    Ok(borrowed.array)
 }
 
 fn references(object: &Bound<'_, PyAny>) -> PyResult<usize> {
@@ -70,18 +70,18 @@ pub struct Buffers {
 }
 
 /// An array for the caller, and the right to write it.
-pub struct Loan<'py, T: Element> {
+pub struct Borrowed<'py, T: Element> {
     pub array: Array<'py>,
     values: PyReadwriteArrayDyn<'py, T>,
 }
 
-impl<'py, T: Element> Loan<'py, T> {
+impl<'py, T: Element> Borrowed<'py, T> {
     pub fn new(name: &str, array: Array<'py>) -> PyResult<Self> {
         Ok(Self { values: arrays::writable(name, &array)?, array })
     }
 
     pub fn values(&mut self) -> &mut [T] {
-        self.values.as_slice_mut().expect("a loan is contiguous")
+        self.values.as_slice_mut().expect("a borrowed array is contiguous")
     }
 }
 
@@ -117,12 +117,12 @@ impl Buffers {
     }
 
     /// [`Buffers::array`], to be written. `T` is the type of the elements, or `u8` for booleans.
-    pub fn lend<'py, T: Element>(
+    pub fn borrow<'py, T: Element>(
         &mut self,
         py: Python<'py>,
         out: Option<Bound<'py, PyAny>>,
-    ) -> PyResult<Loan<'py, T>> {
-        Loan::new(self.name, self.array(py, out)?)
+    ) -> PyResult<Borrowed<'py, T>> {
+        Borrowed::new(self.name, self.array(py, out)?)
     }
 
     fn check<'py>(&self, out: &Bound<'py, PyAny>) -> PyResult<Array<'py>> {

@@ -6,7 +6,7 @@ use outflank::{Layout, Observations, Rules};
 use pyo3::prelude::*;
 
 use crate::arrays::Array;
-use crate::buffers::{self, Loan};
+use crate::buffers::{self, Borrowed};
 use crate::errors::{OrRaise, invalid};
 
 /// The type and the order of axes of observations.
@@ -17,23 +17,23 @@ pub struct Format {
 }
 
 /// An array of observations that is being written.
-pub enum ObservationLoan<'py> {
-    Bytes(Loan<'py, u8>, Layout),
-    Floats(Loan<'py, f32>, Layout),
+pub enum BorrowedObservation<'py> {
+    Bytes(Borrowed<'py, u8>, Layout),
+    Floats(Borrowed<'py, f32>, Layout),
 }
 
-impl<'py> ObservationLoan<'py> {
+impl<'py> BorrowedObservation<'py> {
     pub fn values(&mut self) -> Observations<'_> {
         match self {
-            Self::Bytes(loan, layout) => Observations::U8(loan.values(), *layout),
-            Self::Floats(loan, layout) => Observations::F32(loan.values(), *layout),
+            Self::Bytes(borrowed, layout) => Observations::U8(borrowed.values(), *layout),
+            Self::Floats(borrowed, layout) => Observations::F32(borrowed.values(), *layout),
         }
     }
 
     pub fn into_array(self) -> Array<'py> {
         match self {
-            Self::Bytes(loan, _) => loan.array,
-            Self::Floats(loan, _) => loan.array,
+            Self::Bytes(borrowed, _) => borrowed.array,
+            Self::Floats(borrowed, _) => borrowed.array,
         }
     }
 }
@@ -69,10 +69,14 @@ impl Format {
     }
 
     /// The right to write observations to an array of this format.
-    pub fn lend(self, array: Array<'_>) -> PyResult<ObservationLoan<'_>> {
+    pub fn borrow(self, array: Array<'_>) -> PyResult<BorrowedObservation<'_>> {
         Ok(match self.floats {
-            true => ObservationLoan::Floats(Loan::new("observation", array)?, self.layout()),
-            false => ObservationLoan::Bytes(Loan::new("observation", array)?, self.layout()),
+            true => {
+                BorrowedObservation::Floats(Borrowed::new("observation", array)?, self.layout())
+            }
+            false => {
+                BorrowedObservation::Bytes(Borrowed::new("observation", array)?, self.layout())
+            }
         })
     }
 
@@ -83,8 +87,8 @@ impl Format {
         shape: &[usize],
         fill: impl FnOnce(Observations<'_>) -> outflank::Result<()>,
     ) -> PyResult<Array<'py>> {
-        let mut loan = self.lend(buffers::empty(shape, &self.dtype(py))?)?;
-        fill(loan.values()).or_raise()?;
-        Ok(loan.into_array())
+        let mut borrowed = self.borrow(buffers::empty(shape, &self.dtype(py))?)?;
+        fill(borrowed.values()).or_raise()?;
+        Ok(borrowed.into_array())
     }
 }

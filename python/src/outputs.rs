@@ -7,10 +7,10 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyMapping, PyTuple};
 
-use crate::buffers::{Buffers, Loan};
+use crate::buffers::{Borrowed, Buffers};
 use crate::errors::{OrRaise, invalid, wrong_type};
 use crate::interrupt::watched;
-use crate::observations::{Format, ObservationLoan};
+use crate::observations::{BorrowedObservation, Format};
 
 /// Which of the large outputs a caller reads, and in what form.
 #[derive(Clone, Copy)]
@@ -71,16 +71,16 @@ impl Steps {
         let (format, mut outputs) = (self.wanted.format, Outputs::default());
 
         let planes = next().map(|(from, out)| from.array(py, out)).transpose()?;
-        let mut observation = planes.map(|array| format.lend(array)).transpose()?;
-        outputs.observation = observation.as_mut().map(ObservationLoan::values);
+        let mut observation = planes.map(|array| format.borrow(array)).transpose()?;
+        outputs.observation = observation.as_mut().map(BorrowedObservation::values);
         macro_rules! write_all {
             ($($field:ident),*) => {{
                 $(
-                    let mut $field = next().map(|(from, out)| from.lend(py, out)).transpose()?;
-                    outputs.$field = $field.as_mut().map(Loan::values);
+                    let mut $field = next().map(|(from, out)| from.borrow(py, out)).transpose()?;
+                    outputs.$field = $field.as_mut().map(Borrowed::values);
                 )*
                 advance(py, batch, |batch| work(batch, outputs))?;
-                [observation.map(ObservationLoan::into_array), $($field.map(|loan| loan.array)),*]
+                [observation.map(BorrowedObservation::into_array), $($field.map(|borrowed| borrowed.array)),*]
             }};
         }
         let rows: [_; FIELDS] = write_all!(

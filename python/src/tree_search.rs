@@ -9,7 +9,7 @@ use pyo3::types::{PyDict, PySlice, PyTuple};
 
 use crate::arguments;
 use crate::arrays::{self, Array};
-use crate::buffers::{Buffers, Loan, fresh};
+use crate::buffers::{Borrowed, Buffers, fresh};
 use crate::errors::{OrRaise, wrong_type};
 use crate::observations::Format;
 use crate::rules::{self, Rules};
@@ -34,7 +34,7 @@ use crate::vector_env::VectorEnv;
 pub struct TreeSearch {
     search: search::TreeSearch,
     format: Format,
-    /// Each has a row for every tree, and lends its first rows.
+    /// Each has a row for every tree, of which the first are used.
     observation: Buffers,
     action_mask: Option<Buffers>,
     legal_actions: Option<Buffers>,
@@ -47,12 +47,12 @@ fn first_rows<'py>(py: Python<'py>, from: &mut Buffers, rows: usize) -> PyResult
     from.unused(py)?.get_item(PySlice::new(py, 0, rows as isize, 1))
 }
 
-fn lend_rows<'py, T: Element>(
+fn borrow_rows<'py, T: Element>(
     py: Python<'py>,
     from: &mut Buffers,
     rows: usize,
-) -> PyResult<Loan<'py, T>> {
-    Loan::new(from.name(), first_rows(py, from, rows)?.cast_into()?)
+) -> PyResult<Borrowed<'py, T>> {
+    Borrowed::new(from.name(), first_rows(py, from, rows)?.cast_into()?)
 }
 
 /// An instance of a class of `outflank._search`, whose fields are these arrays or `None`.
@@ -187,18 +187,18 @@ impl TreeSearch {
         static LEAVES: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         let (rows, mut outputs) = (self.search.pending(), Outputs::default());
         let array = first_rows(py, &mut self.observation, rows)?.cast_into()?;
-        let mut observation = self.format.lend(array)?;
+        let mut observation = self.format.borrow(array)?;
         outputs.observation = Some(observation.values());
-        let mut player = lend_rows(py, &mut self.player, rows)?;
+        let mut player = borrow_rows(py, &mut self.player, rows)?;
         outputs.player = Some(player.values());
         macro_rules! write_all {
             ($($field:ident),*) => {{
                 $(
-                    let mut $field = self.$field.as_mut().map(|from| lend_rows(py, from, rows)).transpose()?;
-                    outputs.$field = $field.as_mut().map(Loan::values);
+                    let mut $field = self.$field.as_mut().map(|from| borrow_rows(py, from, rows)).transpose()?;
+                    outputs.$field = $field.as_mut().map(Borrowed::values);
                 )*
                 py.detach(|| self.search.leaves(outputs)).or_raise()?;
-                [Some(observation.into_array()), $($field.map(|loan| loan.array),)* Some(player.array)]
+                [Some(observation.into_array()), $($field.map(|borrowed| borrowed.array),)* Some(player.array)]
             }};
         }
         make(py, &LEAVES, "Leaves", write_all!(action_mask, legal_actions, legal_counts))
@@ -237,10 +237,10 @@ impl TreeSearch {
             ($($field:ident: $on:expr, $shape:expr;)*) => {{
                 $(
                     let mut $field = $on.then(|| fresh(py, &$shape)).transpose()?;
-                    results.$field = $field.as_mut().map(Loan::values);
+                    results.$field = $field.as_mut().map(Borrowed::values);
                 )*
                 py.detach(|| self.search.results(results)).or_raise()?;
-                [$($field.map(|loan| loan.array)),*]
+                [$($field.map(|borrowed| borrowed.array)),*]
             }};
         }
         let arrays = write_all! {

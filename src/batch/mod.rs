@@ -17,11 +17,11 @@
 //! # Ok::<(), outflank::Error>(())
 //! ```
 
+mod driver;
 mod options;
 mod outputs;
-mod pool;
 mod queries;
-mod referee;
+pub(crate) mod rows;
 mod sampling;
 mod shard;
 mod stored;
@@ -29,23 +29,21 @@ mod stored;
 use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::action::ActionRef;
 #[cfg(doc)]
-use crate::error::ErrorKind;
-use crate::error::{Error, Result};
-use crate::game::Game;
-use crate::games::{Family, PerGame, map_game, on_game};
-use crate::limits::MAX_GAMES;
+use crate::base::error::ErrorKind;
+use crate::base::error::{Error, Result};
+use crate::base::limits::MAX_GAMES;
 #[cfg(doc)]
-use crate::limits::{MAX_STARTS, MAX_THREADS};
-use crate::rules::Rules;
-use crate::search::Stopper;
-use crate::{memory, rng};
+use crate::base::limits::{MAX_STARTS, MAX_THREADS};
+use crate::base::pool::Pool;
+use crate::base::{memory, rng};
+use crate::board::action_ref::ActionRef;
+use crate::engine::Stopper;
+use crate::games::{Family, FullGame, PerGame, Rules, map_game, on_game};
+use driver::Driver;
 pub use options::{OnIllegal, Options, Seat, Start};
 pub use outputs::Outputs;
-pub(crate) use pool::Pool;
 pub use queries::Ending;
-use referee::Referee;
 pub(crate) use sampling::check_logits;
 use shard::{Orders, SHARD, Shard};
 
@@ -67,12 +65,12 @@ pub struct Batch {
 pub(crate) struct AllGames;
 
 impl Family for AllGames {
-    type Of<G: Game> = Games<G>;
+    type Of<G: FullGame> = Games<G>;
 }
 
 #[derive(Clone)]
-pub(crate) struct Games<G: Game> {
-    referee: Referee<G>,
+pub(crate) struct Games<G: FullGame> {
+    driver: Driver<G>,
     shards: Vec<Shard<G>>,
 }
 
@@ -120,8 +118,8 @@ impl Batch {
         Error::check_limit("the number of games", len, MAX_GAMES)?;
         let pool = Pool::new(options.threads)?;
         let games = map_game!(PerGame::new(&rules), |game| {
-            let referee = Referee::new(game, &options, len, stopper)?;
-            Games { shards: Shard::all(&referee, &rules, len)?, referee }
+            let driver = Driver::new(game, &options, len, stopper)?;
+            Games { shards: Shard::all(&driver, &rules, len)?, driver }
         });
         Ok(Self { rules, options, len, tick: 0, games, pool })
     }
@@ -136,7 +134,7 @@ impl Batch {
             on_game!(&self.games, |games| games.shards.iter().map(Shard::bytes).sum());
         memory::ensure(shards.saturating_add(2 * self.options.start.bytes()))?;
         let mut games: PerGame<AllGames> = map_game!(&self.games, |games| games.clone());
-        on_game!(&mut games, |games| games.referee.stopper = Stopper::default());
+        on_game!(&mut games, |games| games.driver.stopper = Stopper::default());
         Ok(Self { options: self.options.clone(), games, pool: self.pool.clone(), ..*self })
     }
 
@@ -153,7 +151,7 @@ impl Batch {
     /// Hurries a slow call from any thread: from [`Stopper::stop`] until [`Stopper::clear`], the
     /// opponent plays at random instead of searching.
     pub fn stopper(&self) -> Stopper {
-        on_game!(&self.games, |games| games.referee.stopper.clone())
+        on_game!(&self.games, |games| games.driver.stopper.clone())
     }
 
     /// The number of games.
@@ -269,22 +267,22 @@ impl Batch {
         self.tick = if matches!(orders, Orders::Stay) { self.tick } else { tick };
         let (rules, (writing, streamed)) = (&self.rules, outputs.plan());
 
-        on_game!(&mut self.games, |Games { referee, shards }| {
-            let cost = self.len.saturating_mul(referee.step_cost()).saturating_add(writing);
+        on_game!(&mut self.games, |Games { driver, shards }| {
+            let cost = self.len.saturating_mul(driver.step_cost()).saturating_add(writing);
             let tasks =
                 shards.iter_mut().map(|shard| (outputs.take_rows(rules, shard.len()), shard));
             self.pool.run(cost, tasks, |(outputs, shard)| {
-                shard.advance(referee, orders, key);
+                shard.advance(driver, orders, key);
                 let endings =
                     shard.finished.iter().map(|(end, _)| (end.index - shard.first, end.outcome));
                 let games = shard.positions.iter().zip(shard.lists());
-                outputs.write(&referee.game, rules, streamed, games, endings);
+                outputs.write(&driver.game, rules, streamed, games, endings);
             });
         });
     }
 }
 
-impl<G: Game> Games<G> {
+impl<G: FullGame> Games<G> {
     pub fn position(&self, index: usize) -> G::Position {
         self.shards[index / SHARD].positions[index % SHARD]
     }

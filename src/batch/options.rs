@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
-use crate::limits::{MAX_STARTS, MAX_TEXT_BYTES};
-use crate::{memory, text};
+use crate::base::error::{Error, Result};
+use crate::base::limits::{MAX_STARTS, MAX_TEXT_BYTES};
+use crate::base::{memory, text};
 
 /// The settings of a [`Batch`](super::Batch). Through serde, each field may be left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,10 +1,11 @@
 //! The arrays that a batch writes.
 
-use crate::cpu::{Cpu, Number, with_cpu};
-use crate::game::Game;
-use crate::outcome::Outcome;
-use crate::rules::Rules;
-use crate::tensor::{self, Layout, Observations, Take, row_buffers};
+use super::rows::{Take, row_buffers};
+use crate::board::Outcome;
+use crate::board::cpu::{Cpu, Number, with_cpu};
+use crate::board::plane::{self, Layout};
+use crate::games::Observations;
+use crate::games::{Game, Rules};
 
 /// The caller's buffers for one call, each with a row for every game. What is `None` is not
 /// computed; the rest is overwritten in full.
@@ -148,7 +149,7 @@ fn write_masks<'a>(
         return rows
             .chunks_exact_mut(len)
             .zip(lists)
-            .for_each(|(row, ids)| tensor::write_mask(ids, row));
+            .for_each(|(row, ids)| plane::write_mask(ids, row));
     }
     let mut ids: &[u16] = &[];
     stream(rows, len, &mut |row| {

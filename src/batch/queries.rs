@@ -1,15 +1,15 @@
 //! Questions about single games of a batch, and about those that the last step ended.
 
+use super::rows::Take;
 use super::shard::SHARD;
 use super::{Batch, Games};
 #[cfg(doc)]
-use crate::error::ErrorKind;
-use crate::error::{Error, Result};
+use crate::base::error::ErrorKind;
+use crate::base::error::{Error, Result};
+use crate::board::{Outcome, Player};
+use crate::games::Observations;
 use crate::games::{map_game, on_game};
-use crate::outcome::Outcome;
-use crate::piece::Player;
 use crate::state::{History, State};
-use crate::tensor::{Observations, Take};
 
 /// A game that the last step ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ impl Batch {
         self.check_index(index)?;
         let history = map_game!(&self.games, |games| History::new(
             games.position(index),
-            games.referee.game.clone()
+            games.driver.game.clone()
         ));
         Ok(State::from_history(self.rules, history))
     }
@@ -69,11 +69,11 @@ impl Batch {
     pub fn final_state(&self, index: usize) -> Result<State> {
         self.check_index(index)?;
         let missing = || Error::argument(format!("the last step did not end game {index}"));
-        let history = map_game!(&self.games, |Games { referee, shards }| {
+        let history = map_game!(&self.games, |Games { driver, shards }| {
             let mut finished = shards[index / SHARD].finished.iter();
             let (_, position) =
                 finished.find(|(ending, _)| ending.index == index).ok_or_else(missing)?;
-            History::new(*position, referee.game.clone())
+            History::new(*position, driver.game.clone())
         });
         Ok(State::from_history(self.rules, history))
     }
@@ -88,7 +88,7 @@ impl Batch {
         on_game!(&self.games, |games| {
             Error::check_len("the final observations", out.len(), games.finished().count() * len)?;
             for (ending, position) in games.finished() {
-                out.take(len).observe(&games.referee.game, position, ending.viewer);
+                out.take(len).observe(&games.driver.game, position, ending.viewer);
             }
         });
         Ok(())

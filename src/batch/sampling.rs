@@ -4,9 +4,9 @@ use std::sync::{Mutex, PoisonError};
 
 use super::shard::SHARD;
 use super::{Batch, Draw};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::rng::Rng;
 use crate::games::on_game;
-use crate::rng::Rng;
 
 impl Batch {
     /// Draws a uniformly random legal action for each game.

@@ -1,14 +1,13 @@
 //! A few consecutive games of a batch: the unit of work for a thread.
 
-use super::referee::Referee;
+use super::driver::Driver;
 use super::{Ending, Seat};
-use crate::cpu::with_cpu;
-use crate::error::Result;
-use crate::game::{Game, ID_BUFFER};
-use crate::memory;
-use crate::outcome::{Outcome, Reason};
-use crate::rng::Rng;
-use crate::rules::Rules;
+use crate::base::error::Result;
+use crate::base::memory;
+use crate::base::rng::Rng;
+use crate::board::cpu::with_cpu;
+use crate::board::{Outcome, Reason};
+use crate::games::{FullGame, ID_BUFFER, Rules};
 
 /// The games in a shard: one to a bit of a `u32`.
 pub(super) const SHARD: usize = 32;
@@ -30,7 +29,7 @@ pub(super) enum Orders<'a> {
 }
 
 #[derive(Clone)]
-pub(super) struct Shard<G: Game> {
+pub(super) struct Shard<G: FullGame> {
     /// The index in the batch of the first game.
     pub first: usize,
     pub positions: Vec<G::Position>,
@@ -43,17 +42,17 @@ pub(super) struct Shard<G: Game> {
     bounds: [u16; SHARD + 1],
 }
 
-impl<G: Game> Shard<G> {
+impl<G: FullGame> Shard<G> {
     /// What a step may add for each game: its ending, in a list that doubles, and a longer list of ids.
     pub const GROWTH: usize = 2 * size_of::<(Ending, G::Position)>() + 2 * USUAL_IDS;
 
     /// The shards of a batch, not yet started.
-    pub fn all(referee: &Referee<G>, rules: &Rules, games: usize) -> Result<Vec<Self>> {
+    pub fn all(driver: &Driver<G>, rules: &Rules, games: usize) -> Result<Vec<Self>> {
         let shard = |first: usize| {
             let len = SHARD.min(games - first);
             Self {
                 first,
-                positions: vec![referee.game.start(); len],
+                positions: vec![driver.game.start(); len],
                 rounds: [0; SHARD],
                 finished: Vec::new(),
                 ids: Vec::with_capacity(len * rules.max_legal_actions().min(USUAL_IDS)),
@@ -98,13 +97,13 @@ impl<G: Game> Shard<G> {
     }
 
     /// Carries out the orders, with the random numbers of `key`, and lists the legal actions.
-    pub fn advance(&mut self, referee: &Referee<G>, orders: Orders<'_>, key: u64) {
+    pub fn advance(&mut self, driver: &Driver<G>, orders: Orders<'_>, key: u64) {
         let forfeited = match orders {
             Orders::Stay => return,
             Orders::Play { actions, active, forfeits: true } => self.illegal(actions, active),
             _ => 0,
         };
-        let (game, mut legal, mut buffer) = (&referee.game, G::Legal::default(), ID_BUFFER);
+        let (game, mut legal, mut buffer) = (&driver.game, G::Legal::default(), ID_BUFFER);
         self.finished.clear();
         self.ids.clear();
         with_cpu!(|cpu| for (row, position) in self.positions.iter_mut().enumerate() {
@@ -112,10 +111,10 @@ impl<G: Game> Shard<G> {
             let rng = || Rng::new(key, index as u64);
             match orders {
                 Orders::Play { active: Some(active), .. } if active[index] == 0 => {
-                    game.survey(cpu, position, legal);
+                    game.generate(cpu, position, legal);
                 }
                 Orders::Play { actions, .. } => {
-                    let (caller, solo) = (G::player(position), referee.seat != Seat::Both);
+                    let (caller, solo) = (G::player(position), driver.seat != Seat::Both);
                     let mut outcome = match forfeited >> row & 1 {
                         0 => game.play(cpu, position, game.decode(actions[index] as u16), legal),
                         _ => Some(Outcome::loss(caller, Reason::Forfeit)),
@@ -123,17 +122,17 @@ impl<G: Game> Shard<G> {
                     if solo || outcome.is_some() {
                         let rng = &mut rng();
                         outcome =
-                            outcome.or_else(|| referee.reply(cpu, caller, position, rng, legal));
+                            outcome.or_else(|| driver.reply(cpu, caller, position, rng, legal));
                         if let Some(outcome) = outcome {
                             let viewer = if solo { caller } else { G::player(position) };
                             self.finished.push((Ending { index, outcome, viewer }, *position));
-                            *position = referee.start(cpu, index, round, rng, legal);
+                            *position = driver.start(cpu, index, round, rng, legal);
                         }
                     }
                 }
                 _ => {
                     *round = 0;
-                    *position = referee.start(cpu, index, round, &mut rng(), legal);
+                    *position = driver.start(cpu, index, round, &mut rng(), legal);
                 }
             }
             let ids = game.list(cpu, position, legal, &mut buffer);

@@ -2,19 +2,16 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::referee::read_running;
+use super::driver::read_running;
 use super::shard::{Orders, SHARD, Shard};
 use super::{Batch, Ending, Games, Options};
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::Game;
-use crate::games::{GameKind, on_game};
-use crate::json::{self, Versioned};
-use crate::limits::MAX_BATCH_BYTES;
-use crate::memory;
-use crate::outcome::Outcome;
-use crate::piece::Player;
-use crate::rules::Settings;
-use crate::search::Stopper;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::json::{self, Versioned};
+use crate::base::limits::MAX_BATCH_BYTES;
+use crate::base::memory;
+use crate::board::{Outcome, Player};
+use crate::engine::Stopper;
+use crate::games::{FullGame, GameKind, Settings, on_game};
 
 /// What writing takes for each position: its text, and twice that in JSON that grows by doubling.
 const WRITING_BYTES: usize = 768;
@@ -52,10 +49,10 @@ impl Versioned for Stored {
 }
 
 impl Stored {
-    fn new<G: Game>(batch: &Batch, games: &Games<G>) -> Result<Self> {
+    fn new<G: FullGame>(batch: &Batch, games: &Games<G>) -> Result<Self> {
         let positions = (batch.len + games.finished().count()).saturating_mul(WRITING_BYTES);
         memory::ensure(positions.saturating_add(batch.options.start.bytes().saturating_mul(3)))?;
-        let (game, shards) = (&games.referee.game, games.shards.iter());
+        let (game, shards) = (&games.driver.game, games.shards.iter());
         let ending =
             |&(Ending { index, outcome, viewer }, ref position): &(Ending, G::Position)| {
                 StoredEnding { index, outcome, viewer, position: game.write(position) }
@@ -90,8 +87,8 @@ impl Stored {
         Ok(batch)
     }
 
-    fn fill<G: Game>(&self, Games { referee, shards }: &mut Games<G>) -> Result<()> {
-        let positions = read_running(&referee.game, &self.positions, "game")?;
+    fn fill<G: FullGame>(&self, Games { driver, shards }: &mut Games<G>) -> Result<()> {
+        let positions = read_running(&driver.game, &self.positions, "game")?;
         memory::ensure(positions.len().saturating_mul(Shard::<G>::GROWTH))?;
         let (actions, idle) = (vec![0; positions.len()], vec![0; positions.len()]);
         let relist = Orders::Play { actions: &actions, active: Some(&idle), forfeits: false };
@@ -99,10 +96,10 @@ impl Stored {
         for (shard, (positions, rounds)) in shards.iter_mut().zip(rows) {
             shard.positions.copy_from_slice(positions);
             shard.rounds[..rounds.len()].copy_from_slice(rounds);
-            shard.advance(referee, relist, 0);
+            shard.advance(driver, relist, 0);
         }
         for &StoredEnding { index, outcome, viewer, ref position } in &self.endings {
-            let finished = (Ending { index, outcome, viewer }, referee.game.read(position)?);
+            let finished = (Ending { index, outcome, viewer }, driver.game.read(position)?);
             shards[index / SHARD].finished.push(finished);
         }
         Ok(())

@@ -2,8 +2,8 @@
 //!
 //! A diagram is the whole board, or, with rank numbers and a line of file letters, a part of it.
 
-use crate::grid::{Size, Square};
-use crate::text;
+use crate::base::text;
+use crate::board::{Size, Square};
 
 /// Each square that is drawn, and the letter on it if it is not empty.
 pub(super) type Cells = Vec<(Square, Option<char>)>;
@@ -11,7 +11,7 @@ pub(super) type Cells = Vec<(Square, Option<char>)>;
 /// What may stand for an empty square.
 pub(super) const EMPTY: [char; 4] = ['.', '·', '_', '*'];
 
-pub(super) fn read(diagram: &str, size: Size) -> Result<Cells, String> {
+pub(crate) fn read(diagram: &str, size: Size) -> Result<Cells, String> {
     let (mut rows, mut files) = (Vec::new(), None);
     for line in diagram.lines() {
         let drawn = line.chars().filter(|&c| !text::is_blank(c) && !matches!(c, '|' | '│'));

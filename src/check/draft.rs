@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::grid::{Square, board_text};
-use crate::piece::Player;
-use crate::rules::Rules;
+use crate::board::{Player, Square, board_text};
+use crate::games::Rules;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Draft {
@@ -17,8 +16,7 @@ pub(crate) struct Draft {
 impl Draft {
     /// An empty board at the start of White's first turn.
     pub fn new(rules: Rules) -> Self {
-        let fields =
-            [&[("player", "w")], rules.game().profile().lore.fields, &[("turns", "0")]].concat();
+        let fields = [&[("player", "w")], rules.game().hints().fields, &[("turns", "0")]].concat();
         let fields = fields.into_iter().map(|(name, value)| (name, value.into())).collect();
         Self { rules, pieces: BTreeMap::new(), fields }
     }

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use super::document::Document;
 use super::node::{Fault, Node, Result};
 use super::scenario::Scenario;
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::{memory, text};
 use crate::record::lines::Lines;
-use crate::{memory, text};
 
 /// The longest TOML or JSON file, and the longest line of a JSON lines file.
 const MAX_BYTES: usize = 4 << 20;

@@ -6,13 +6,11 @@
 //! # Ok::<(), outflank::Error>(())
 //! ```
 
-mod diagram;
+pub(crate) mod diagram;
 mod document;
 pub(crate) mod draft;
 mod expectation;
 pub(crate) mod files;
-#[cfg(all(any(test, fuzzing), feature = "cli"))]
-pub(crate) mod fuzz;
 mod junit;
 mod node;
 mod report;
@@ -20,8 +18,8 @@ mod scenario;
 
 use std::path::Path;
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::{memory, text};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::{memory, text};
 use files::Checks;
 use node::Fault;
 pub use report::{Failure, Report, Verdict};
@@ -63,6 +61,17 @@ pub fn run_until(
         }
     }
     run.finish(&text::list(paths.iter().map(|path| path.display()), "or")).map(Some)
+}
+
+/// [`run_until`] for the bytes of one file.
+#[cfg(all(any(test, fuzzing), feature = "cli"))]
+pub(crate) fn run_bytes(
+    data: &[u8],
+    format: files::Format,
+    stop: &mut dyn FnMut() -> bool,
+) -> Result<Option<Report>> {
+    let mut run = Run::default();
+    run.add("input", files::read(data, format), stop)?.map(|()| run.finish("input")).transpose()
 }
 
 /// The verdicts so far, and the faults of the files.

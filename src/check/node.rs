@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
+use crate::base::text;
 use crate::record::action_list;
-use crate::text;
 
 /// Something wrong with a file, as opposed to a check that fails.
 #[derive(Debug)]

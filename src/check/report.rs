@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use crate::rules::Rules;
+use crate::games::Rules;
 use crate::state::State;
 
 /// The results of a run. It is shown as its failures and a line of totals, and through serde it is

@@ -5,10 +5,9 @@ use super::draft::Draft;
 use super::expectation::{self, Item, Vocabulary};
 use super::node::{Fields, Node, Result, Value};
 use super::report::{Failure, Verdict};
-use crate::games::GameKind;
-use crate::rules::Rules;
+use crate::base::{json, text};
+use crate::games::{GameKind, Rules};
 use crate::state::State;
-use crate::{json, text};
 
 /// The version of the format. Every earlier one is read.
 const VERSION: u32 = 1;
@@ -143,10 +142,10 @@ impl Scenario {
 
 /// Advice for a position that has only the pieces that its check is about.
 fn missing_piece(rules: Rules, position: &str) -> Option<String> {
-    let (lore, board) = (&rules.game().profile().lore, position.split(' ').next()?.as_bytes());
+    let (hints, board) = (&rules.game().hints(), position.split(' ').next()?.as_bytes());
     let has = |letters: &[u8]| letters.iter().any(|letter| board.contains(letter));
-    let is_whole = has(lore.chiefs) && has(&lore.chiefs.to_ascii_lowercase());
-    (!is_whole).then(|| format!("in a game that goes on, each side has {}", lore.essentials))
+    let is_whole = has(hints.chiefs) && has(&hints.chiefs.to_ascii_lowercase());
+    (!is_whole).then(|| format!("in a game that goes on, each side has {}", hints.essentials))
 }
 
 /// [`Node::fields`], with advice on the names that records, flags and house rules have.

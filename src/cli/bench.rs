@@ -11,8 +11,9 @@ use super::output::Output;
 use super::values;
 use super::wording::grouped;
 use super::workers::{self, Threads};
+use crate::base::text;
 use crate::batch::{Batch, Options, Outputs};
-use crate::{GameKind, Layout, Observations, State, text};
+use crate::{GameKind, Layout, Observations, State};
 
 const RUNS: usize = 3;
 
@@ -93,7 +94,7 @@ impl Bench {
         if matches!(workload, Workload::Step | Workload::StepObserved) {
             return self.steps(game, threads, workload == Workload::StepObserved);
         }
-        let (start, (root, depth)) = (State::new(game), game.profile().lore.perft_sample);
+        let (start, (root, depth)) = (State::new(game), game.hints().perft_sample);
         let root = State::at(game.into(), root)?;
         let one_thread = |thread: u64, _: &mut dyn FnMut() -> bool| {
             let mut seed = thread << 32;

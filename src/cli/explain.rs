@@ -7,7 +7,9 @@ use super::exit::{Exit, Result};
 use super::output::Output;
 use super::setup::Setup;
 use super::{moves, show};
-use crate::{ActionRef, Explanation, text};
+use crate::base::text;
+use crate::record::standing;
+use crate::{ActionRef, Explanation};
 
 /// Say whether an action is legal, and by which rule; or why the game is over
 #[derive(Args)]
@@ -22,7 +24,7 @@ impl Explain {
     pub fn run(self, out: &mut Output) -> Result {
         let state = self.setup.state()?;
         if self.action.is_empty() {
-            return out.result(&state.explain_outcome(), show::standing(&state));
+            return out.result(&state.explain_outcome(), standing(&state));
         }
         let typed = self.action.join(" ");
         let action = text::number(typed.trim()).map_or(ActionRef::Text(&typed), ActionRef::Id);

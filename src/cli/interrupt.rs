@@ -1,12 +1,8 @@
 //! Ctrl-C. It kills the process as usual, until a command with work to save calls [`watch`].
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use super::exit::{Exit, Result};
-
-/// How often a wait looks for Ctrl-C.
-pub(super) const TICK: Duration = Duration::from_millis(50);
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 

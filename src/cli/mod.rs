@@ -3,25 +3,23 @@
 mod arena;
 mod bench;
 mod check;
+mod engine;
 mod exit;
 mod explain;
 mod files;
 #[cfg(test)]
 mod frozen;
-mod input;
 mod interrupt;
 mod moves;
 mod output;
 mod perft;
 mod play;
-mod process;
 mod replay;
 mod selfplay;
 mod setup;
 mod show;
-pub(crate) mod ugi;
 mod values;
-pub(crate) mod verify;
+mod verify;
 mod wording;
 mod workers;
 
@@ -56,7 +54,7 @@ enum Command {
     Verify(verify::Verify),
     Replay(replay::Replay),
     Play(play::Play),
-    Engine(ugi::Engine),
+    Engine(engine::Engine),
     Arena(arena::Arena),
     Bench(bench::Bench),
 }

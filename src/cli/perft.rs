@@ -10,7 +10,7 @@ use super::output::{self, Output};
 use super::setup::Setup;
 use super::workers::{self, Threads};
 use super::{interrupt, values};
-use crate::limits::MAX_PERFT_DEPTH;
+use crate::base::limits::MAX_PERFT_DEPTH;
 
 /// Count the sequences of DEPTH actions
 #[derive(Args)]

@@ -12,10 +12,11 @@ use super::setup::Setup;
 use super::wording::{counted, grouped, tallied};
 use super::workers::{self, Threads};
 use super::{interrupt, values};
+use crate::base::{memory, rng};
 use crate::record::Record;
 use crate::search::arena::{self, Tally};
 use crate::search::{Agent, Limits};
-use crate::{Outcome, Player, Playout, Rules, State, memory, rng};
+use crate::{Outcome, Player, Playout, Rules, State};
 
 /// The most random games, and the most actions, that a thread plays between two reports.
 const GAMES_A_TASK: u64 = 32;

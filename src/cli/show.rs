@@ -6,7 +6,9 @@ use serde_json::{Value, json};
 use super::exit::Result;
 use super::output::Output;
 use super::setup::Setup;
-use crate::{Piece, Player, Square, State, text};
+use crate::base::text;
+use crate::record::standing;
+use crate::{Piece, Player, Square, State};
 
 /// Draw a position
 #[derive(Args)]
@@ -42,14 +44,6 @@ pub(super) fn picture(state: &State, colour: bool) -> String {
     lines.extend(Player::BOTH.into_iter().filter_map(clock));
     lines.push(standing(state));
     lines.join("\n")
-}
-
-/// Who is to act, or why the game is over.
-pub(super) fn standing(state: &State) -> String {
-    match state.explain_outcome() {
-        Some(why) => format!("{}, by {}: {}", why.outcome, why.rule, why.message),
-        None => format!("{} to act", state.player()),
-    }
 }
 
 /// Pieces as a JSON object, with their squares for keys.

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::wording::grouped;
-use crate::limits::MAX_ACTIONS;
-use crate::text;
+use crate::base::limits::MAX_ACTIONS;
+use crate::base::text;
 
 /// The most games or nodes.
 const MAX_COUNT: u64 = 1_000_000_000_000;

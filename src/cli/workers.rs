@@ -1,17 +1,15 @@
 //! Threads: how many, and numbered tasks shared among them with their results in order.
 
-use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
-use std::thread::{self, JoinHandle};
+use std::thread;
 
 use clap::Args;
 
-use super::exit::{Exit, Result};
+use super::exit::Result;
 use super::{interrupt, values};
-use crate::limits::MAX_THREADS;
-use crate::memory;
-use crate::threads::{THREAD_BYTES, cores, ensure_room};
+use crate::base::limits::MAX_THREADS;
+use crate::base::threads::{cores, ensure_room, refused};
 
 /// The results that a thread may be ahead by.
 const BACKLOG: usize = 8;
@@ -53,7 +51,10 @@ pub(super) fn in_order<T: Send>(
             let (sender, queue) = mpsc::sync_channel(BACKLOG);
             let mut own = (first as u64..tasks).step_by(threads);
             let run = move || own.all(|task| sender.send(work(task, &mut stop)).is_ok());
-            thread::Builder::new().spawn_scoped(scope, run).map(|_| queue).map_err(no_thread)
+            thread::Builder::new()
+                .spawn_scoped(scope, run)
+                .map(|_| queue)
+                .map_err(|error| refused(error).into())
         };
         let result = (0..threads).map(start).collect::<Result<Vec<_>>>().and_then(|queues| {
             queues.iter().cycle().map_while(|queue| queue.recv().ok()).try_for_each(take)
@@ -61,14 +62,4 @@ pub(super) fn in_order<T: Send>(
         ended.store(true, Ordering::Relaxed);
         result
     })
-}
-
-/// Starts a thread that serves a pipe.
-pub(super) fn spawn(serve: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
-    memory::ensure(THREAD_BYTES)?;
-    thread::Builder::new().spawn(serve).map_err(no_thread)
-}
-
-fn no_thread(error: io::Error) -> Exit {
-    Exit::usage(format_args!("cannot start a thread: {error}"))
 }

@@ -1,15 +1,19 @@
 //! The fuzz targets. They live in this crate to reach its private parsers, and are compiled only
 //! for cargo-fuzz and for the test that replays their seeds. `fuzz/README.md` describes them.
 
+mod checks;
 mod notation;
 mod options;
 mod stored;
+mod ugi;
+mod verify;
 
-pub use crate::check::fuzz::{diagram, scenario};
-pub use crate::cli::{ugi::fuzz::ugi, verify::fuzz::verify};
+pub use checks::{diagram, scenario};
 pub use notation::{action, position};
 pub use options::house_rules;
 pub use stored::{pickle, record};
+pub use ugi::ugi;
+pub use verify::verify;
 
 use crate::{Rules, State};
 
@@ -17,7 +21,7 @@ use crate::{Rules, State};
 const ACTIONS_AHEAD: u64 = 6;
 
 /// The rules that a first line such as `bayonet files=6` names, and the text after that line.
-pub(crate) fn split_rules(data: &[u8]) -> Option<(Rules, &str)> {
+fn split_rules(data: &[u8]) -> Option<(Rules, &str)> {
     let (first, rest) = str::from_utf8(data).ok()?.split_once('\n')?;
     let mut words = first.split(' ');
     let game = words.next()?.parse().ok()?;
@@ -25,7 +29,7 @@ pub(crate) fn split_rules(data: &[u8]) -> Option<(Rules, &str)> {
 }
 
 /// Plays a few actions, and holds the ways to name an action or a position against each other.
-pub(crate) fn play_on(mut state: State) {
+fn play_on(mut state: State) {
     for played in 0..ACTIONS_AHEAD {
         let read_back = State::from_position(*state.rules(), &state.position()).unwrap();
         assert_eq!(read_back, state);
@@ -46,8 +50,16 @@ pub(crate) fn play_on(mut state: State) {
     }
 }
 
+/// Takes a protocol's replies, and ends each with a new line.
+fn keep(replies: &mut String) -> impl FnMut(&str) -> crate::Result<()> {
+    |reply| {
+        replies.extend([reply, "\n"]);
+        Ok(())
+    }
+}
+
 /// The same text as Windows may save it: in UTF-16, with CRLF. `None` if that would change it.
-pub(crate) fn saved_on_windows(data: &[u8]) -> Option<Vec<u8>> {
+fn saved_on_windows(data: &[u8]) -> Option<Vec<u8>> {
     let text = str::from_utf8(data).ok().filter(|text| !text.contains(['\r', '\0']))?;
     let text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     (!data.is_empty()).then(|| text.encode_utf16().flat_map(u16::to_le_bytes).collect())

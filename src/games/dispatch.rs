@@ -1,24 +1,30 @@
 //! From a game that is chosen at run time to the code that is compiled for it.
 
-use crate::game::Game;
+#![cfg(not(target_os = "cuda"))]
+
+use super::hints::{Hinted, Hints};
+use super::{Evaluation, Game, Notation, Profile, Rules, with_games};
+
+/// A game with all that the host has of it.
+pub(crate) trait FullGame: Notation + Evaluation + Hinted {}
+
+impl<G: Notation + Evaluation + Hinted> FullGame for G {}
 
 /// A type that is generic over the game, such as a history or a batch.
 pub(crate) trait Family {
-    type Of<G: Game>;
+    type Of<G: FullGame>;
 }
 
 /// The games themselves.
 pub(crate) struct Itself;
 
 impl Family for Itself {
-    type Of<G: Game> = G;
+    type Of<G: FullGame> = G;
 }
 
 /// Defines `GameKind`, `PerGame` and the macros that look inside one, from the list of games.
 ///
-/// A game lists the types that play it, each with `new(codes of the house rules)`. All but the last
-/// name the longest side of a board that they hold. The list starts with a `$`, which the inner
-/// macros need for their own parameters.
+/// The list starts with a `$`, which the inner macros need for their own parameters.
 macro_rules! list_games {
     ($d:tt $($(#[$doc:meta])* $kind:ident: $($variant:ident($game:ty) $(up to $side:literal)?),+;)*) => {
         /// One of the games.
@@ -33,9 +39,22 @@ macro_rules! list_games {
             /// Every game.
             pub const ALL: &[Self] = &[$(Self::$kind),*];
 
-            pub(crate) fn profile(self) -> &'static $crate::game::Profile {
+            pub(crate) fn profile(self) -> &'static Profile {
                 match self {
-                    $(Self::$kind => [$(<$game as $crate::game::Game>::PROFILE),+][0],)*
+                    $(Self::$kind => [$(<$game as Game>::PROFILE),+][0],)*
+                }
+            }
+
+            #[cfg_attr(not(feature = "check"), allow(dead_code, reason = "it is for the tools"))]
+            pub(crate) fn hints(self) -> &'static Hints {
+                match self {
+                    $(Self::$kind => [$(<$game>::HINTS),+][0],)*
+                }
+            }
+
+            pub(super) fn check_house_rules(self, codes: &[u32]) -> Result<(), String> {
+                match self {
+                    $(Self::$kind => [$(<$game>::check_house_rules as fn(_) -> _),+][0](codes),)*
                 }
             }
         }
@@ -46,7 +65,7 @@ macro_rules! list_games {
         }
 
         impl PerGame<Itself> {
-            pub fn new(rules: &$crate::Rules) -> Self {
+            pub fn new(rules: &Rules) -> Self {
                 match rules.game() {
                     $($(GameKind::$kind $(if rules.files().max(rules.ranks()) <= $side)? => {
                         Self::$variant(<$game>::new(rules.codes()))
@@ -89,4 +108,4 @@ macro_rules! list_games {
     };
 }
 
-pub(super) use list_games;
+with_games!(list_games $);

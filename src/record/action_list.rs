@@ -1,8 +1,8 @@
 //! Actions as people type them: `1. f4-f6 h4 - h6 end  2. g10-g8, end  # a comment`.
 
-use crate::action::Intent;
+use crate::base::text;
+use crate::board::Intent;
 use crate::state::State;
-use crate::text;
 
 /// The most words that spaces can make of one action: `sac @ e 6`, `f 4 - f 6`.
 const MAX_WORDS: usize = 5;

@@ -2,8 +2,8 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::memory;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::memory;
 
 /// What Windows-1252 has from 0x80 to 0x9f. Its other bytes are their own code points.
 const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";

@@ -24,16 +24,14 @@ mod stream;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::games::GameKind;
-use crate::json::{self, Versioned};
-use crate::limits::{MAX_RECORD_BYTES, MAX_TAG_NESTING};
-use crate::outcome::{Outcome, Reason};
-use crate::piece::Player;
-use crate::rules::{Rules, Settings};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::json::{self, Versioned};
+use crate::base::limits::{MAX_RECORD_BYTES, MAX_TAG_NESTING};
+use crate::base::text;
+use crate::board::{Outcome, Player, Reason};
+use crate::games::{GameKind, Rules, Settings};
 use crate::search::arena;
 use crate::state::State;
-use crate::text;
 pub use stream::{Reader, Writer};
 
 /// A game as a file tells it. [`Record::replay`] holds it against the rules.
@@ -198,6 +196,15 @@ fn nesting(value: &Value) -> usize {
 /// `White wins (checkmate)` or `unfinished`.
 pub(crate) fn outcome_text(outcome: Option<Outcome>) -> String {
     outcome.map_or("unfinished".into(), |outcome| outcome.to_string())
+}
+
+/// Who is to act, or why the game is over.
+#[cfg(feature = "cli")]
+pub(crate) fn standing(state: &State) -> String {
+    match state.explain_outcome() {
+        Some(why) => format!("{}, by {}: {}", why.outcome, why.rule, why.message),
+        None => format!("{} to act", state.player()),
+    }
 }
 
 impl From<&State> for Record {

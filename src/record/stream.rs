@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use super::Record;
 use super::lines::Lines;
 #[cfg(doc)]
-use crate::error::ErrorKind;
-use crate::error::{Error, Result};
-use crate::limits::MAX_RECORD_BYTES;
-use crate::text;
+use crate::base::error::ErrorKind;
+use crate::base::error::{Error, Result};
+use crate::base::limits::MAX_RECORD_BYTES;
+use crate::base::text;
 
 /// The records of a file, in constant memory.
 ///

@@ -10,10 +10,9 @@ use serde::Serialize;
 use super::scene::{self, Mark, Scene};
 use super::symbol::Symbol;
 use super::{escape, svg};
-use crate::action::ActionKind;
-use crate::error::Result;
-use crate::explanation::Explanation;
-use crate::piece::Piece;
+use crate::base::error::Result;
+use crate::board::explanation::Explanation;
+use crate::board::{ActionKind, Piece};
 use crate::state::State;
 
 const STYLE: &str = include_str!("page.css");

@@ -14,9 +14,9 @@ mod symbol;
 mod tests;
 mod text;
 
-use crate::error::Result;
-use crate::limits::MAX_TEXT_BYTES;
-use crate::memory;
+use crate::base::error::Result;
+use crate::base::limits::MAX_TEXT_BYTES;
+use crate::base::memory;
 use crate::state::State;
 pub(crate) use markup::escape;
 #[cfg(feature = "raster")]
@@ -76,7 +76,7 @@ impl State {
     /// [`Limit`](crate::ErrorKind::Limit) for a title of more than [`MAX_TEXT_BYTES`], and
     /// [`OutOfResources`](crate::ErrorKind::OutOfResources) if memory cannot hold the page.
     pub fn to_html(&self, title: &str) -> Result<String> {
-        crate::text::check_length("the title", title, MAX_TEXT_BYTES)?;
+        crate::base::text::check_length("the title", title, MAX_TEXT_BYTES)?;
         memory::ensure(self.history().len().saturating_mul(PAGE_WORK_BYTES))?;
         Ok(html::html(self, if title.is_empty() { self.rules().game().name() } else { title }))
     }

@@ -1,7 +1,7 @@
 //! The pieces. Each is a token with an emblem: dark on light for White, light on dark for Black.
 
 use super::shape::{Colour, Shape, circle};
-use crate::piece::{Piece, Player};
+use crate::board::{Piece, Player};
 
 pub(super) const IVORY: Colour = Colour(0xfffcf2ff);
 const INK: Colour = Colour(0x22262eff);

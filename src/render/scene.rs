@@ -1,9 +1,8 @@
 //! What a picture of a state shows, and where: the one description behind SVG, pixels and pages.
 
 use super::symbol::{CELL, FRAME, Symbol};
-use crate::explanation::Explanation;
-use crate::grid::Square;
-use crate::piece::Player;
+use crate::board::explanation::Explanation;
+use crate::board::{Player, Square};
 use crate::state::State;
 
 /// A symbol in its place.

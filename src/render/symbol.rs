@@ -3,8 +3,7 @@
 use super::lettering;
 use super::pieces::{self, IVORY};
 use super::shape::{Colour, Shape, circle, polyline};
-use crate::action::ActionKind;
-use crate::piece::{Piece, Player};
+use crate::board::{ActionKind, Piece, Player};
 
 /// The side of a square.
 pub(super) const CELL: i32 = 48;

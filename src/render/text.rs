@@ -1,8 +1,7 @@
 //! The board as text.
 
 use super::scene;
-use crate::grid::Square;
-use crate::piece::Player;
+use crate::board::{Player, Square};
 use crate::state::State;
 
 pub(super) fn text(state: &State, colour: bool) -> String {

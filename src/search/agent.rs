@@ -3,16 +3,11 @@
 mod stored;
 
 use std::fmt;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use serde::Serialize;
-
-use super::budget::Limits;
-use super::strategy::Strategy;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::rng::Rng;
+use crate::engine::{Choice, Limits, Stopper, Strategy};
 use crate::games::on_game;
-use crate::rng::Rng;
 use crate::state::{History, State};
 
 /// A computer player of any game, made from a *spec*: a name, and options after a colon.
@@ -34,43 +29,6 @@ pub struct Agent {
     strategy: Strategy,
     rng: Rng,
     stopper: Stopper,
-}
-
-/// An agent's answer.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Choice {
-    /// The id of a legal action.
-    pub action: u16,
-    /// How the agent rates its prospects: from -1, a certain loss, to 1, a certain win.
-    pub value: f32,
-    /// The positions that it looked at; for `mcts`, the simulations.
-    pub nodes: u64,
-    /// The last depth that it searched in full, in actions; for `mcts`, the tree's greatest.
-    pub depth: u32,
-    /// Whether it was told to stop.
-    pub stopped: bool,
-}
-
-/// Stops an [`Agent`] from any thread.
-#[derive(Clone, Debug, Default)]
-pub struct Stopper(Arc<AtomicBool>);
-
-impl Stopper {
-    /// Makes the search under way answer at once, with the best action so far. If none is under
-    /// way, the next one does: a request is not lost to a search that was slow to start.
-    pub fn stop(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    pub(crate) fn is_set(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-
-    /// Withdraws a request that no search has taken up.
-    pub fn clear(&self) {
-        self.0.store(false, Ordering::Relaxed);
-    }
 }
 
 impl Agent {

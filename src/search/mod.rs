@@ -13,17 +13,8 @@
 pub mod arena;
 
 mod agent;
-mod alphabeta;
-mod budget;
-mod mcts;
-mod perft;
-pub(crate) mod playout;
-mod strategy;
 mod tree;
 
-pub use agent::{Agent, Choice, Stopper};
-pub use budget::Limits;
-pub(crate) use perft::perft;
-pub(crate) use playout::playout;
-pub(crate) use strategy::Strategy;
+pub use crate::engine::{Choice, Limits, Stopper};
+pub use agent::Agent;
 pub use tree::{Algorithm, Logits, TreeOptions, TreeResults, TreeSearch};

@@ -1,11 +1,10 @@
 //! Looking ahead from a state: counting, and playing at random.
 
 use super::{History, State};
-use crate::error::Result;
-use crate::game::Game;
-use crate::games::on_game;
-use crate::rng::Rng;
-use crate::search::{self, playout::Playout};
+use crate::base::error::Result;
+use crate::base::rng::Rng;
+use crate::engine::{self, Playout};
+use crate::games::{Game, on_game};
 
 /// The random actions between two questions to `stop`.
 const PATIENCE: u64 = 4096;
@@ -27,7 +26,7 @@ impl State {
     /// As [`State::perft`].
     pub fn perft_until(&self, depth: u32, stop: &mut dyn FnMut() -> bool) -> Result<Option<u64>> {
         on_game!(&self.history, |History { game, position, .. }| {
-            search::perft(game, position, depth, stop)
+            engine::perft(game, position, depth, stop)
         })
     }
 
@@ -35,7 +34,7 @@ impl State {
     /// be. Without a turn limit, some games never end.
     pub fn playout(&self, seed: u64, max_actions: u64) -> Playout {
         on_game!(&self.history, |History { game, position, .. }| {
-            search::playout(game, *position, &mut Rng::new(seed, 0), max_actions, |_| {})
+            engine::playout(game, *position, &mut Rng::new(seed, 0), max_actions, |_| {})
         })
     }
 
@@ -58,7 +57,7 @@ impl State {
             while played < wanted && history.outcome.is_none() && !stop() {
                 let (position, stretch) = (history.position, PATIENCE.min(wanted - played));
                 let record = |action| history.push(game.encode(action));
-                played += search::playout(&game, position, rng, stretch, record).actions;
+                played += engine::playout(&game, position, rng, stretch, record).actions;
             }
         });
         played

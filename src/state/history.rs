@@ -1,12 +1,8 @@
 //! One game's position and the actions that led to it.
 
-use crate::action::{Action, Intent};
-use crate::cpu::with_cpu;
-use crate::game::{Game, ID_BUFFER, IdBuffer};
-use crate::games::Family;
-use crate::outcome::Outcome;
-use crate::piece::Player;
-use crate::rules::Rules;
+use crate::board::cpu::with_cpu;
+use crate::board::{Action, Intent, Outcome, Player};
+use crate::games::{Family, FullGame, ID_BUFFER, IdBuffer, Rules};
 
 /// A position is kept once in this many actions, so that a copy is small and an undo is short.
 const STRIDE: usize = 8;
@@ -14,11 +10,11 @@ const STRIDE: usize = 8;
 pub(crate) struct Histories;
 
 impl Family for Histories {
-    type Of<G: Game> = History<G>;
+    type Of<G: FullGame> = History<G>;
 }
 
 #[derive(Clone)]
-pub(crate) struct History<G: Game> {
+pub(crate) struct History<G: FullGame> {
     pub game: G,
     pub position: G::Position,
     pub outcome: Option<Outcome>,
@@ -29,7 +25,7 @@ pub(crate) struct History<G: Game> {
     checkpoints: Vec<G::Position>,
 }
 
-impl<G: Game> History<G> {
+impl<G: FullGame> History<G> {
     pub fn new(position: G::Position, game: G) -> Self {
         let (ids, checkpoints) = (Vec::new(), vec![position]);
         let mut history = Self {
@@ -52,7 +48,7 @@ impl<G: Game> History<G> {
         (self.outcome, self.legal_len) = with_cpu!(|cpu| {
             let outcome = match id {
                 Some(id) => game.play(cpu, position, game.decode(id), &mut legal),
-                None => game.survey(cpu, position, &mut legal),
+                None => game.generate(cpu, position, &mut legal),
             };
             (outcome, game.list(cpu, position, &legal, buffer).len())
         });

@@ -4,10 +4,8 @@
 //! are sorted by rank, then file.
 
 use super::{History, State};
-use crate::game::Game;
-use crate::games::on_game;
-use crate::grid::Square;
-use crate::piece::{Piece, Player};
+use crate::board::{Piece, Player, Square};
+use crate::games::{Notation, on_game};
 
 impl State {
     /// The piece on a square; `None` if it is empty or off the board.

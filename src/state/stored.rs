@@ -3,12 +3,11 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::State;
-use crate::action::Action;
-use crate::error::Result;
-use crate::games::GameKind;
-use crate::json::{self, Versioned};
-use crate::limits::MAX_RECORD_BYTES;
-use crate::rules::Settings;
+use crate::base::error::Result;
+use crate::base::json::{self, Versioned};
+use crate::base::limits::MAX_RECORD_BYTES;
+use crate::board::Action;
+use crate::games::{GameKind, Settings};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,14 +1,13 @@
 //! From a caller's action to its id, or to the reason that it is refused.
 
 use super::History;
-use crate::action::{self, Action, ActionKind, ActionRef, Intent};
-use crate::error::{Error, ErrorKind, Result};
-use crate::explanation::{Citation, Explanation, OutcomeExplanation, Permit, refuse};
-use crate::game::Game;
-use crate::grid::Square;
-use crate::rules::Rules;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::board::action_ref::{self, ActionRef};
+use crate::board::explanation::{Citation, Explanation, OutcomeExplanation, Permit, refuse};
+use crate::board::{Action, ActionKind, Intent, Square};
+use crate::games::{FullGame, Rules};
 
-impl<G: Game> History<G> {
+impl<G: FullGame> History<G> {
     /// What an action says, on squares as they are named. Some ids in range say nothing.
     fn intent(&self, rules: &Rules, action: ActionRef<'_>) -> Result<Option<Intent>> {
         match action {
@@ -27,7 +26,9 @@ impl<G: Game> History<G> {
                     kind == ActionKind::Move || G::PROFILE.special_actions.contains(&kind)
                 };
                 let intent = Intent::read(text)?.filter(exists);
-                intent.map(Some).ok_or_else(|| action::unreadable(text, G::PROFILE.action_examples))
+                intent
+                    .map(Some)
+                    .ok_or_else(|| action_ref::unreadable(text, G::PROFILE.action_examples))
             }
         }
     }

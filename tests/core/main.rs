@@ -7,6 +7,7 @@ mod conformance;
 mod encodings;
 mod extremes;
 mod frozen;
+mod layers;
 mod limits;
 mod properties;
 mod samples;

@@ -7,10 +7,7 @@ use std::fmt::Display;
 
 use super::diagram::Cells;
 use super::report::Failure;
-use crate::action::Action;
-use crate::grid::Square;
-use crate::outcome::Outcome;
-use crate::piece::Player;
+use crate::board::{Action, Outcome, Player, Square};
 use crate::record::{action_list, outcome_text};
 use crate::state::State;
 pub(super) use reading::Vocabulary;

@@ -3,15 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::{Claim, FIELDS, Item};
+use crate::base::limits::MAX_PERFT_DEPTH;
+use crate::base::text;
+use crate::board::{Outcome, Player, Square};
 use crate::check::diagram::{self, Cells};
 use crate::check::node::{Fields, Node, Result, Value};
-use crate::grid::Square;
-use crate::limits::MAX_PERFT_DEPTH;
-use crate::outcome::Outcome;
-use crate::piece::Player;
-use crate::rules::Rules;
+use crate::games::Rules;
 use crate::state::State;
-use crate::text;
 
 /// The fields that might be meant to describe what an `action` has done.
 const EFFECTS: [&str; 6] = ["squares", "engaged", "covered", "threats", "clocks", "outcome"];

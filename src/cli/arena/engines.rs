@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use clap::Args;
 
+use crate::base::text;
 use crate::cli::exit::{Exit, Result};
-use crate::cli::ugi::{Client, Terms};
+use crate::cli::interrupt;
 use crate::cli::values::{self, MAX_SECONDS};
+use crate::protocols::ugi::client::{Client, Terms};
 use crate::search::Agent;
 use crate::search::arena::{Contestant, Table};
-use crate::text;
 
 /// An outside engine's time for an action, in milliseconds, if no limit is given.
 const USUAL_MOVETIME: u64 = 100;
@@ -65,6 +66,7 @@ impl Engines {
         Terms {
             command: command.into(),
             options: options.to_vec(),
+            interrupted: interrupt::requested,
             limits: limits.collect::<Vec<_>>().join(" "),
             timeout: self.timeout + Duration::from_millis(movetime.unwrap_or(0)),
         }
@@ -76,7 +78,10 @@ impl Engines {
         options: &[(String, String)],
     ) -> Result<Box<dyn Contestant>> {
         match engine_command(player) {
-            Some(command) => Ok(Box::new(Client::start(self.terms(command, options))?)),
+            Some(command) => {
+                interrupt::watch();
+                Ok(Box::new(Client::start(self.terms(command, options))?))
+            }
             None if options.is_empty() => match Agent::new(player, 0) {
                 Ok(agent) => Ok(Box::new(agent)),
                 Err(error) if player.contains(['/', '\\']) => {

@@ -17,7 +17,7 @@ use super::wording::{counted, tallied};
 use super::workers::Threads;
 use super::{interrupt, values};
 use crate::Rules;
-use crate::limits::MAX_OPENING_TURNS;
+use crate::base::limits::MAX_OPENING_TURNS;
 use crate::record::{Record, Writer};
 use crate::search::arena::{self, Game, Options, Report};
 use engines::Engines;

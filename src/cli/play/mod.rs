@@ -1,6 +1,6 @@
 //! `outflank play`
 
-mod sitting;
+mod session;
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
@@ -9,14 +9,15 @@ use clap::Args;
 
 use super::exit::{Exit, Result};
 use super::files::Out;
-use super::interrupt::{self, TICK};
+use super::interrupt;
 use super::output::Output;
 use super::setup::Setup;
-use super::{input, values};
+use super::values;
 use crate::Player;
-use crate::limits::MAX_TEXT_BYTES;
+use crate::base::limits::MAX_TEXT_BYTES;
+use crate::protocols::{TICK, input};
 use crate::search::Agent;
-use sitting::{Next, Sitting};
+use session::{Next, Session};
 
 /// Play against the computer in the terminal
 #[derive(Args)]
@@ -44,32 +45,32 @@ impl Play {
         }
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 32);
         let opponent = Agent::new(&self.opponent, seed)?;
-        let mut sitting = Sitting::new(self.setup.state()?, self.seat, opponent, seed)?;
+        let mut session = Session::new(self.setup.state()?, self.seat, opponent, seed)?;
         interrupt::watch();
         let file = self.out.records()?;
-        let result = converse(&mut sitting, out);
+        let result = converse(&mut session, out);
         if let Some(mut file) = file {
-            file.write(&sitting.record())?;
+            file.write(&session.record())?;
         }
         result
     }
 }
 
-fn converse(sitting: &mut Sitting, out: &mut Output) -> Result {
+fn converse(session: &mut Session, out: &mut Output) -> Result {
     let lines = input::lines(input::stdin(), MAX_TEXT_BYTES)?;
-    out.line(sitting.welcome())?;
+    out.line(session.welcome())?;
     let mut next = Next::Draw;
     loop {
         if next == Next::Draw {
-            sitting.let_opponent_act(out)?;
-            out.line(sitting.picture(out.colour()))?;
+            session.let_opponent_act(out)?;
+            out.line(session.picture(out.colour()))?;
         }
-        out.write(&sitting.prompt())?;
+        out.write(&session.prompt())?;
         let Some(line) = read(&lines) else {
             return out.line("").and(interrupt::check());
         };
         let reply;
-        (reply, next) = match sitting.obey(&line?) {
+        (reply, next) = match session.obey(&line?) {
             Ok(done) => done,
             Err(refusal) => (refusal.to_string(), Next::Ask),
         };

@@ -14,9 +14,10 @@ use super::output::{self, Output};
 use super::setup::HouseRules;
 use super::wording::counted;
 use super::{files, values};
-use crate::limits::MAX_RECORD_BYTES;
+use crate::base::limits::MAX_RECORD_BYTES;
+use crate::base::text;
 use crate::record::lines::Lines;
-use crate::{GameKind, State, text};
+use crate::{GameKind, State};
 use game::Game;
 use summary::Summary;
 

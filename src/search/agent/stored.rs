@@ -3,10 +3,10 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Agent;
-use crate::error::Result;
-use crate::json::{self, Versioned};
-use crate::limits::MAX_TEXT_BYTES;
-use crate::rng::Rng;
+use crate::base::error::Result;
+use crate::base::json::{self, Versioned};
+use crate::base::limits::MAX_TEXT_BYTES;
+use crate::base::rng::Rng;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

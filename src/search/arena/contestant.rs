@@ -1,6 +1,6 @@
 //! What the arena asks of a player.
 
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::search::{Agent, Limits};
 use crate::state::State;
 

@@ -28,8 +28,8 @@ pub use pair::Game;
 pub use report::{Estimate, Report};
 pub use tally::{Ending, Lengths, Tally};
 
-use crate::error::{Error, Result};
-use crate::limits::{MAX_OPENING_TURNS, MAX_THREADS};
+use crate::base::error::{Error, Result};
+use crate::base::limits::{MAX_OPENING_TURNS, MAX_THREADS};
 use crate::state::State;
 
 /// The first contestant and the second. Each table plays one game at a time.

@@ -1,10 +1,9 @@
 //! One opening, played with each contestant as White.
 
 use super::{Fault, Options, Table};
-use crate::error::{Error, Result};
-use crate::outcome::{Outcome, Reason};
-use crate::piece::Player;
-use crate::rng::{self, Rng};
+use crate::base::error::{Error, Result};
+use crate::base::rng::{self, Rng};
+use crate::board::{Outcome, Player, Reason};
 use crate::state::State;
 
 /// How many random openings may end the game before the match is given up.

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Game, Tally};
-use crate::piece::Player;
+use crate::board::Player;
 use crate::state::State;
 
 /// The normal quantile of a two-sided 95% interval.

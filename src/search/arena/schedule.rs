@@ -7,8 +7,8 @@ use std::thread;
 use std::time::Duration;
 
 use super::{Game, Table};
-use crate::error::{Error, ErrorKind, Result};
-use crate::threads;
+use crate::base::error::Result;
+use crate::base::threads;
 
 /// How long the caller's thread waits before it asks `stop` again.
 const TICK: Duration = Duration::from_millis(20);
@@ -61,9 +61,7 @@ pub(super) fn run(
                 // This table has run out of pairs; the others finish theirs.
                 std::mem::forget(halt);
             };
-            thread::Builder::new().spawn_scoped(scope, work).map_err(|error| {
-                Error::new(ErrorKind::OutOfResources, format!("cannot start a thread: {error}"))
-            })?;
+            thread::Builder::new().spawn_scoped(scope, work).map_err(threads::refused)?;
         }
         drop(sender);
         collect(&results, take, &mut || {

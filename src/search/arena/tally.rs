@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use crate::outcome::Outcome;
-use crate::piece::Player;
+use crate::board::{Outcome, Player};
 
 /// How a number of games ended, and how long they were.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::rng::Rng;
+use crate::base::rng::Rng;
 use crate::search::Agent;
 use crate::{ErrorKind, GameKind, Outcome, Player, Reason, Rules};
 

@@ -8,14 +8,13 @@ mod walk;
 
 use std::fmt;
 
-use crate::batch::{Batch, Outputs, Pool, check_logits};
-use crate::error::{Error, Result};
-use crate::game::Game;
-use crate::games::{Family, PerGame, map_game, on_both, on_game};
-use crate::limits::MAX_TREE_NODES;
-use crate::memory;
-use crate::rng::{self, Rng};
-use crate::rules::Rules;
+use crate::base::error::{Error, Result};
+use crate::base::limits::MAX_TREE_NODES;
+use crate::base::memory;
+use crate::base::pool::Pool;
+use crate::base::rng::{self, Rng};
+use crate::batch::{Batch, Outputs, check_logits};
+use crate::games::{Family, FullGame, PerGame, Rules, map_game, on_both, on_game};
 use crate::state::State;
 use nodes::EDGE_BYTES;
 pub use options::{Algorithm, TreeOptions};
@@ -23,7 +22,7 @@ pub use results::{Logits, TreeResults};
 use walk::{Tree, Workbench};
 
 /// The trees in a unit of work for a thread.
-const GROVE: usize = 16;
+const TREES_PER_TASK: usize = 16;
 /// Roughly what a simulation costs beside its step, in nanoseconds.
 const SIMULATION_COST: usize = 600;
 
@@ -67,15 +66,15 @@ pub struct TreeSearch {
 struct Forests;
 
 impl Family for Forests {
-    type Of<G: Game> = Forest<G>;
+    type Of<G: FullGame> = Forest<G>;
 }
 
-struct Forest<G: Game> {
+struct Forest<G: FullGame> {
     game: G,
     trees: Vec<Tree<G>>,
 }
 
-fn pending<G: Game>(trees: &[Tree<G>]) -> usize {
+fn pending<G: FullGame>(trees: &[Tree<G>]) -> usize {
     trees.iter().filter_map(Tree::leaf).count()
 }
 
@@ -130,7 +129,7 @@ impl TreeSearch {
     /// For the C ABI, as [`Batch::start_threads`].
     #[doc(hidden)]
     pub fn start_threads(&mut self) {
-        self.pool.start(self.num_trees().div_ceil(GROVE));
+        self.pool.start(self.num_trees().div_ceil(TREES_PER_TASK));
     }
 
     /// Forgets the trees, as after a change to the network. With a seed, the search is as if it
@@ -231,8 +230,9 @@ impl TreeSearch {
         let rules = &self.rules;
         outputs.check_rows(rules, self.pending())?;
         on_game!(&self.forest, |Forest { game, trees }| {
-            let ((cost, streamed), groves) = (outputs.plan(), trees[..self.active].chunks(GROVE));
-            let tasks = groves.map(|trees| (outputs.take_rows(rules, pending(trees)), trees));
+            let ((cost, streamed), chunks) =
+                (outputs.plan(), trees[..self.active].chunks(TREES_PER_TASK));
+            let tasks = chunks.map(|trees| (outputs.take_rows(rules, pending(trees)), trees));
             self.pool.run(cost, tasks, |(outputs, trees)| {
                 let leaves = trees.iter().filter_map(Tree::leaf);
                 outputs.write(game, rules, streamed, leaves, std::iter::empty());
@@ -266,7 +266,7 @@ impl TreeSearch {
                     .map_err(|error| error.at("leaf", row))?;
             }
             let mut next_row = 0;
-            let tasks = trees.chunks_mut(GROVE).map(|trees| {
+            let tasks = trees.chunks_mut(TREES_PER_TASK).map(|trees| {
                 next_row += pending(trees);
                 (next_row - pending(trees), trees)
             });
@@ -296,8 +296,8 @@ impl TreeSearch {
         let (rules, options) = (&self.rules, &self.options);
         results.check_rows(rules, self.active)?;
         on_game!(&self.forest, |Forest { game, trees }| {
-            let groves = trees[..self.active].chunks(GROVE);
-            let tasks = groves.map(|trees| (results.take_rows(rules, trees.len()), trees));
+            let chunks = trees[..self.active].chunks(TREES_PER_TASK);
+            let tasks = chunks.map(|trees| (results.take_rows(rules, trees.len()), trees));
             self.pool.run(self.active * SIMULATION_COST, tasks, |(mut results, trees)| {
                 let mut bench = Workbench::new(game, options);
                 trees.iter().for_each(|tree| tree.report(&mut bench, results.take_rows(rules, 1)));
@@ -307,7 +307,7 @@ impl TreeSearch {
     }
 }
 
-impl<G: Game> Forest<G> {
+impl<G: FullGame> Forest<G> {
     fn new(game: G, trees: usize, rules: &Rules, options: &TreeOptions) -> Result<Self> {
         let mut forest = Self { game, trees: Vec::new() };
         memory::ensure(trees.saturating_mul(forest.tree_bytes(rules, options)))?;
@@ -326,10 +326,10 @@ impl<G: Game> Forest<G> {
         options: &TreeOptions,
         position: impl Fn(usize) -> G::Position + Sync,
     ) {
-        let tasks = self.trees[..roots].chunks_mut(GROVE).enumerate();
-        pool.run(roots * SIMULATION_COST, tasks, |(grove, trees)| {
+        let tasks = self.trees[..roots].chunks_mut(TREES_PER_TASK).enumerate();
+        pool.run(roots * SIMULATION_COST, tasks, |(chunk, trees)| {
             let mut bench = Workbench::new(&self.game, options);
-            for (tree, index) in trees.iter_mut().zip(grove * GROVE..) {
+            for (tree, index) in trees.iter_mut().zip(chunk * TREES_PER_TASK..) {
                 tree.begin(&mut bench, &position(index), Rng::new(key, index as u64));
             }
         });

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::error::Result;
-use crate::game::Game;
+use crate::base::error::Result;
+use crate::games::Game;
 
 /// No edge leads to the root, so its index also stands for "no child yet".
 pub(super) const ROOT: usize = 0;

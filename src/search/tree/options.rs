@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
-use crate::json::{self, Named};
-use crate::limits::MAX_TEXT_BYTES;
-use crate::text;
+use crate::base::error::{Error, Result};
+use crate::base::json::{self, Named};
+use crate::base::limits::MAX_TEXT_BYTES;
+use crate::base::text;
 
 /// How a tree search spends its simulations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

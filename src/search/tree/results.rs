@@ -1,8 +1,8 @@
 //! The arrays that a tree search reads and writes.
 
-use crate::error::{Error, Result};
-use crate::rules::Rules;
-use crate::tensor::row_buffers;
+use crate::base::error::{Error, Result};
+use crate::batch::rows::row_buffers;
+use crate::games::Rules;
 
 /// A network's logits, with a row for each leaf. Negative infinity rules an action out.
 #[derive(Clone, Copy, Debug)]

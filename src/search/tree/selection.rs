@@ -2,8 +2,8 @@
 
 use super::nodes::{Nodes, ROOT};
 use super::options::{Algorithm, TreeOptions};
-use crate::game::Game;
-use crate::rng::Rng;
+use crate::base::rng::Rng;
+use crate::games::Game;
 
 /// What one search knows of the root's edges beyond the tree itself.
 pub(super) struct Root {

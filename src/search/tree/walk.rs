@@ -4,9 +4,9 @@ use super::nodes::{Nodes, ROOT};
 use super::options::TreeOptions;
 use super::results::TreeResults;
 use super::selection::{Root, Selection, softmax};
-use crate::cpu::with_cpu;
-use crate::game::{Game, ID_BUFFER, IdBuffer};
-use crate::rng::Rng;
+use crate::base::rng::Rng;
+use crate::board::cpu::with_cpu;
+use crate::games::{Game, ID_BUFFER, IdBuffer};
 
 pub(super) struct Tree<G: Game> {
     pub nodes: Nodes<G>,

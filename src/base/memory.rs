@@ -1,0 +1,29 @@
+//! Refusing work that memory cannot hold, before any of it is done.
+//!
+//! Rust aborts when an ordinary allocation fails, and large work is mostly small allocations. So a
+//! call first asks for all that it may need in one piece, and gives that back untouched.
+
+#![cfg(not(target_os = "cuda"))]
+
+use crate::base::error::{Error, ErrorKind, Result};
+
+/// Less than this is taken to be there, and this much more is left for the host to go on with.
+const SMALL: usize = 1 << 20;
+
+/// Makes sure that the system has about `bytes` to give.
+#[inline]
+pub(crate) fn ensure(bytes: usize) -> Result<()> {
+    if bytes < SMALL || can_allocate(bytes.saturating_add(SMALL)) {
+        return Ok(());
+    }
+    let message = format!("out of memory: this needs about {} MiB more", bytes.div_ceil(1 << 20));
+    Err(Error::new(ErrorKind::OutOfResources, message))
+}
+
+fn can_allocate(bytes: usize) -> bool {
+    let mut block = Vec::<u8>::new();
+    let granted = block.try_reserve_exact(bytes).is_ok();
+    // An allocation that nothing sees would be optimised away, and always succeed.
+    std::hint::black_box(&block);
+    granted
+}

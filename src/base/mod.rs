@@ -1,0 +1,10 @@
+//! Errors, limits, text, JSON, randomness, memory and threads. Nothing here knows a game.
+
+pub(crate) mod error;
+pub(crate) mod json;
+pub mod limits;
+pub(crate) mod memory;
+pub(crate) mod pool;
+pub(crate) mod rng;
+pub(crate) mod text;
+pub(crate) mod threads;

@@ -1,0 +1,189 @@
+//! What a batch does between the caller's actions: starting games, and playing the opponent.
+
+use super::options::{Options, Seat, Start, check_start_count};
+use crate::base::error::{Error, Result};
+use crate::base::rng::Rng;
+use crate::board::cpu::{Cpu, compiled_for, with_cpu};
+use crate::board::{Outcome, Player};
+use crate::engine::{Stopper, Strategy};
+use crate::games::FullGame;
+
+/// How often in a row the opponent may end a new game before the caller has acted in it.
+const DEALS: usize = 100;
+
+#[derive(Clone)]
+pub(super) struct Driver<G: FullGame> {
+    pub game: G,
+    pub seat: Seat,
+    opponent: Strategy,
+    pub stopper: Stopper,
+    starts: Vec<G::Position>,
+    random_placement: bool,
+    /// The size of the batch.
+    games: usize,
+}
+
+impl<G: FullGame> Driver<G> {
+    pub fn new(game: G, options: &Options, games: usize, stopper: Stopper) -> Result<Self> {
+        let random_placement = options.start == Start::RandomPlacement;
+        if random_placement && !G::is_setting_up(&game.start()) {
+            let name = G::PROFILE.name;
+            return Err(Error::argument(format!("{name} has no placement to make at random")));
+        }
+        let starts = match &options.start {
+            Start::Positions(texts) if texts.is_empty() => {
+                return Err(Error::argument("the list of start positions is empty"));
+            }
+            Start::Positions(texts) => {
+                check_start_count(texts.len())?;
+                read_running(&game, texts, "start position")?
+            }
+            _ => vec![game.start()],
+        };
+        if options.opponent.is_some() && options.seat == Seat::Both {
+            return Err(Error::argument(
+                "an opponent needs a seat: the caller must play one colour only",
+            ));
+        }
+        let opponent = options.opponent.as_deref().map_or(Ok(Strategy::Random), Strategy::read)?;
+        let driver =
+            Self { game, seat: options.seat, opponent, stopper, starts, random_placement, games };
+        if driver.seat != Seat::Both {
+            driver.check_starts()?;
+        }
+        Ok(driver)
+    }
+
+    /// Roughly what one game's step costs, in nanoseconds.
+    pub fn step_cost(&self) -> usize {
+        G::PROFILE.step_cost * if self.seat == Seat::Both { 1 } else { 1 + self.opponent.steps() }
+    }
+
+    /// [`Driver::start`] deals again if the opponent ends a game before the caller has acted.
+    /// That comes to an end if each start can reach the caller.
+    fn check_starts(&self) -> Result<()> {
+        let (mut rng, mut legal) = (Rng::new(0, 0), G::Legal::default());
+        for start in &self.starts {
+            let mut open =
+                || with_cpu!(|cpu| self.open(cpu, self.opponent, *start, &mut rng, &mut legal));
+            if !(0..DEALS).any(|_| open().is_some()) {
+                let start = self.game.write(start);
+                let message =
+                    format!("from {start}, the game ends before the caller's first action");
+                return Err(Error::argument(message));
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts game `index` anew, and counts that in `round`. Fills `legal`.
+    #[inline(never)]
+    pub fn start(
+        &self,
+        cpu: impl Cpu,
+        index: usize,
+        round: &mut u32,
+        rng: &mut Rng,
+        legal: &mut G::Legal,
+    ) -> G::Position {
+        let mut deals = 0;
+        loop {
+            // The starts may have been checked against a hurried opponent, who plays at random.
+            let opponent = if deals < DEALS { self.opponent } else { Strategy::Random };
+            deals += 1;
+            let dealt = index as u64 + u64::from(*round) * self.games as u64;
+            *round = round.wrapping_add(1);
+            let start = self.starts[(dealt % self.starts.len() as u64) as usize];
+            if let Some(position) = self.open(cpu, opponent, start, rng, legal) {
+                return position;
+            }
+        }
+    }
+
+    /// Plays from a start up to the caller's first action, unless the game ends sooner.
+    #[inline(never)]
+    fn open(
+        &self,
+        cpu: impl Cpu,
+        opponent: Strategy,
+        mut position: G::Position,
+        rng: &mut Rng,
+        legal: &mut G::Legal,
+    ) -> Option<G::Position> {
+        compiled_for!(cpu, {
+            let caller = match self.seat {
+                Seat::Both => None,
+                Seat::White => Some(Player::White),
+                Seat::Black => Some(Player::Black),
+                Seat::Random => Some(rng.pick(&Player::BOTH)),
+            };
+            let mut outcome = self.game.generate(cpu, &position, legal);
+            while outcome.is_none() {
+                let placing = self.random_placement && G::is_setting_up(&position);
+                if !placing && caller.is_none_or(|caller| caller == G::player(&position)) {
+                    return Some(position);
+                }
+                let strategy = if placing { Strategy::Random } else { opponent };
+                outcome = self.act(cpu, strategy, &mut position, rng, legal);
+            }
+            None
+        })
+    }
+
+    /// Plays the opponent's actions until `caller` is to act or the game ends.
+    #[inline(never)]
+    pub fn reply(
+        &self,
+        cpu: impl Cpu,
+        caller: Player,
+        position: &mut G::Position,
+        rng: &mut Rng,
+        legal: &mut G::Legal,
+    ) -> Option<Outcome> {
+        compiled_for!(cpu, {
+            let mut outcome = None;
+            while outcome.is_none() && G::player(position) != caller {
+                outcome = self.act(cpu, self.opponent, position, rng, legal);
+            }
+            outcome
+        })
+    }
+
+    #[inline(always)]
+    fn act(
+        &self,
+        cpu: impl Cpu,
+        strategy: Strategy,
+        position: &mut G::Position,
+        rng: &mut Rng,
+        legal: &mut G::Legal,
+    ) -> Option<Outcome> {
+        let stopped = &mut || self.stopper.is_set();
+        let action = if strategy == Strategy::Random || stopped() {
+            self.game.choose(cpu, position, legal, |count| rng.below(count))
+        } else {
+            self.game.decode(strategy.choose(&self.game, position, rng, stopped).action)
+        };
+        self.game.play(cpu, position, action, legal)
+    }
+}
+
+/// Reads positions whose games are not over. An error names one as `what` and its index.
+pub(super) fn read_running<G: FullGame>(
+    game: &G,
+    texts: &[String],
+    what: &str,
+) -> Result<Vec<G::Position>> {
+    let (mut positions, mut legal) = (Vec::new(), G::Legal::default());
+    positions.try_reserve_exact(texts.len())?;
+    for (index, text) in texts.iter().enumerate() {
+        let position = game.read(text).and_then(|position| {
+            match with_cpu!(|cpu| game.generate(cpu, &position, &mut legal)) {
+                Some(outcome) => Err(Error::position(format!("the game is over: {outcome}"))),
+                None => Ok(position),
+            }
+        });
+        positions.push(position.map_err(|error| error.within(format_args!("{what} {index}")))?);
+    }
+    Ok(positions)
+}

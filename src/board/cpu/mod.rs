@@ -1,0 +1,134 @@
+//! Run-time choice of CPU instructions.
+//!
+//! Hot code is generic over a [`Cpu`] and marked `#[inline(always)]`, so that it is compiled
+//! once for any CPU and once inside a function that may use AVX2 and BMI2.
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod avx2;
+
+use crate::board::{Lanes, Wide};
+
+/// Proof that a set of instructions is there, and the operations that differ between sets.
+pub(crate) trait Cpu: Copy + Send + Sync {
+    type Lanes: Lanes;
+
+    /// Runs `work`, which must be `#[inline(always)]`, compiled for these instructions.
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+
+    fn load(self, squares: Wide) -> Self::Lanes;
+
+    /// The index of the set bit that has `n` set bits below it.
+    fn nth_bit(self, word: u64, n: u32) -> u32;
+
+    /// Each bit as a byte of 0 or 1, the lowest first.
+    #[inline(always)]
+    fn spread(self, bits: u32) -> [u8; 32] {
+        let mut bytes = [0; 32];
+        for (bytes, byte) in bytes.as_chunks_mut().0.iter_mut().zip(bits.to_le_bytes()) {
+            *bytes = spread(byte);
+        }
+        bytes
+    }
+
+    /// For each code, which is below 128: 1 if its `bits` are those `wanted`, and otherwise 0.
+    #[inline(always)]
+    fn matches(self, codes: &[u8; 32], bits: u8, wanted: u8) -> [u8; 32] {
+        let (each, mut found) = (|byte| u64::from_ne_bytes([byte; 8]), [0; 32]);
+        for (found, &codes) in found.as_chunks_mut().0.iter_mut().zip(codes.as_chunks().0) {
+            let difference = (u64::from_ne_bytes(codes) & each(bits)) ^ each(wanted);
+            *found = ((each(128) - difference) >> 7 & each(1)).to_ne_bytes();
+        }
+        found
+    }
+
+    /// Fills `out`, a whole number of rows, past the cache where the CPU can. `write` is called
+    /// once for each row, on a buffer that starts as zeros and keeps what the last call left.
+    #[cfg(not(target_os = "cuda"))]
+    fn stream<T: Number>(self, out: &mut [T], row_len: usize, mut write: impl FnMut(&mut [T])) {
+        let mut buffer = vec![T::default(); row_len];
+        for row in out.chunks_exact_mut(row_len) {
+            write(&mut buffer);
+            row.copy_from_slice(&buffer);
+        }
+    }
+}
+
+/// A type that is nothing but its bytes.
+pub(crate) trait Number: Copy + Default {}
+
+impl Number for u8 {}
+impl Number for i8 {}
+impl Number for f32 {}
+
+/// Any CPU.
+#[derive(Clone, Copy)]
+pub(crate) struct Portable;
+
+impl Cpu for Portable {
+    type Lanes = Wide;
+
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[inline(always)]
+    fn load(self, squares: Wide) -> Wide {
+        squares
+    }
+
+    #[inline(always)]
+    fn nth_bit(self, word: u64, n: u32) -> u32 {
+        (0..n).fold(word, |rest, _| rest & rest.wrapping_sub(1)).trailing_zeros()
+    }
+}
+
+/// Evaluates an expression with the best [`Cpu`] that this machine has.
+macro_rules! with_cpu {
+    (|$cpu:ident| $body:expr) => {
+        match $crate::board::cpu::fastest() {
+            Some($cpu) => $crate::board::cpu::compiled_for!($cpu, $body),
+            None => {
+                let $cpu = $crate::board::cpu::Portable;
+                $crate::board::cpu::compiled_for!($cpu, $body)
+            }
+        }
+    };
+}
+
+/// Evaluates an expression compiled for `cpu`: the body of a hot function that is not inlined.
+macro_rules! compiled_for {
+    ($cpu:expr, $body:expr) => {
+        $crate::board::cpu::Cpu::enter(
+            $cpu,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
+pub(crate) use {compiled_for, with_cpu};
+
+#[cfg(not(target_arch = "x86_64"))]
+pub(crate) fn fastest() -> Option<Portable> {
+    None
+}
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx2::fastest;
+
+/// The eight bits of a byte, as eight bytes of 0 or 1, the lowest first.
+#[inline(always)]
+pub(crate) fn spread(byte: u8) -> [u8; 8] {
+    static SPREAD: [[u8; 8]; 256] = {
+        let mut table = [[0; 8]; 256];
+        let mut index = 0;
+        while index < 256 * 8 {
+            table[index / 8][index % 8] = ((index / 8) >> (index % 8)) as u8 & 1;
+            index += 1;
+        }
+        table
+    };
+    SPREAD[usize::from(byte)]
+}

@@ -1,0 +1,95 @@
+//! Verdicts on actions and outcomes.
+
+#![cfg(not(target_os = "cuda"))]
+
+use serde::Serialize;
+
+use crate::base::error::{Error, ErrorKind};
+use crate::board::{Action, Outcome, Piece, Square};
+
+/// Whether an action is legal, by which rule, and what it would do.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The action; `None` for an id that names no squares of the board.
+    pub action: Option<Action>,
+    /// The verdict.
+    pub legal: bool,
+    /// The rule that forbids the action, or the most particular one that allows it: `"M12"`.
+    pub rule: &'static str,
+    /// One sentence that names the pieces and squares.
+    pub message: String,
+    /// The pieces that a legal action takes off the board, a sacrificed one included.
+    pub removed: Vec<(Square, Piece)>,
+    /// Whether a sacrifice must follow (M15).
+    pub owes_sacrifice: bool,
+    /// Whether the turn ends. A placement is no turn.
+    pub ends_turn: bool,
+    /// The outcome, if the game ends.
+    pub outcome: Option<Outcome>,
+}
+
+impl Explanation {
+    /// The error that refuses this action.
+    pub(crate) fn into_error(self) -> Error {
+        Error::new(ErrorKind::IllegalAction, self.to_string()).citing(self.rule)
+    }
+}
+
+/// Shows the action, the verdict, the rule and the message: `@c5 is illegal (B4): White ...`.
+impl std::fmt::Display for Explanation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let action = self.action.map_or("the action".into(), |action| action.to_string());
+        let verdict = if self.legal { "legal" } else { "illegal" };
+        write!(f, "{action} is {verdict} ({}): {}", self.rule, self.message)
+    }
+}
+
+/// Why a game has ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct OutcomeExplanation {
+    /// The result.
+    pub outcome: Outcome,
+    /// The rule that ended the game: `"M21"`.
+    pub rule: &'static str,
+    /// One sentence that names the pieces and squares.
+    pub message: String,
+}
+
+/// A rule's number, and a sentence that applies it.
+#[derive(Clone, Debug)]
+pub(crate) struct Citation {
+    pub rule: &'static str,
+    pub message: String,
+}
+
+/// What the rule book says of an action that it allows.
+#[derive(Clone, Debug)]
+pub(crate) struct Permit {
+    pub citation: Citation,
+    pub removed: Vec<Square>,
+    pub owes_sacrifice: bool,
+}
+
+impl From<Citation> for Permit {
+    fn from(citation: Citation) -> Self {
+        Self { citation, removed: Vec::new(), owes_sacrifice: false }
+    }
+}
+
+/// A [`Citation`] from a rule's number and the arguments of `format!`.
+macro_rules! cite {
+    ($rule:expr, $($message:tt)+) => {
+        $crate::board::explanation::Citation { rule: $rule, message: format!($($message)+) }
+    };
+}
+
+/// Returns a [`Citation`] as the error.
+macro_rules! refuse {
+    ($($citation:tt)+) => {
+        return Err($crate::board::explanation::cite!($($citation)+))
+    };
+}
+
+pub(crate) use {cite, refuse};

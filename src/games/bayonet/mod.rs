@@ -1,0 +1,152 @@
+//! Bayonet. The comments cite `docs/rules/bayonet.md`.
+
+mod encoding;
+mod evaluation;
+mod explanation;
+mod hints;
+mod moves;
+mod notation;
+mod outcome;
+mod position;
+mod rules;
+
+use crate::board::cpu::Cpu;
+use crate::board::{ActionKind, Intent, Outcome, Player, Size, Word};
+use crate::games::{Game, IdBuffer, Profile};
+use moves::{Action, Legal};
+use position::{Phase, Position};
+pub(crate) use rules::Bayonet;
+use rules::HouseRules;
+
+pub(crate) static PROFILE: Profile = Profile {
+    name: "bayonet",
+    rule_book: ('B', 18),
+    house_rules: rules::HOUSE_RULES,
+    shape: |codes| encoding::shape(HouseRules::new(codes).size()),
+    pieces: &position::PIECE_TYPES,
+    planes: &encoding::PLANES,
+    special_actions: &[ActionKind::Place, ActionKind::Free, ActionKind::End],
+    action_examples: "@c1, c2-c3, free or end",
+    board_rule: "B1",
+    step_cost: 70,
+};
+
+impl<W: Word> Game for Bayonet<W> {
+    type Position = Position<W>;
+    type Action = Action;
+    type Legal = Legal<W>;
+
+    const PROFILE: &'static Profile = &PROFILE;
+
+    #[inline(always)]
+    fn new(codes: &[u32]) -> Self {
+        Self::under(HouseRules::new(codes))
+    }
+
+    #[inline(always)]
+    fn size(&self) -> Size {
+        self.size
+    }
+
+    #[inline(always)]
+    fn start(&self) -> Position<W> {
+        Position::empty(Player::White, Phase::Place, 0)
+    }
+
+    #[inline(always)]
+    fn player(position: &Position<W>) -> Player {
+        position.player
+    }
+
+    #[inline(always)]
+    fn turns(position: &Position<W>) -> u32 {
+        position.turns
+    }
+
+    #[inline(always)]
+    fn is_setting_up(position: &Position<W>) -> bool {
+        position.phase == Phase::Place
+    }
+
+    fn hash(position: &Position<W>) -> u64 {
+        position.hash()
+    }
+
+    #[inline(always)]
+    fn generate<C: Cpu>(
+        &self,
+        _: C,
+        position: &Position<W>,
+        legal: &mut Legal<W>,
+    ) -> Option<Outcome> {
+        outcome::generate(self, position, legal)
+    }
+
+    #[inline(always)]
+    fn play<C: Cpu>(
+        &self,
+        _: C,
+        position: &mut Position<W>,
+        action: Action,
+        legal: &mut Legal<W>,
+    ) -> Option<Outcome> {
+        outcome::play(self, position, action, legal)
+    }
+
+    #[inline(always)]
+    fn count(legal: &Legal<W>) -> usize {
+        legal.count()
+    }
+
+    #[inline(always)]
+    fn choose<C: Cpu>(
+        &self,
+        cpu: C,
+        position: &Position<W>,
+        legal: &Legal<W>,
+        choose: impl FnOnce(usize) -> usize,
+    ) -> Action {
+        legal.nth(cpu, position, choose(legal.count()) as u32)
+    }
+
+    #[inline(always)]
+    fn list<'a, C: Cpu>(
+        &self,
+        _: C,
+        position: &Position<W>,
+        legal: &Legal<W>,
+        buffer: &'a mut IdBuffer,
+    ) -> &'a [u16] {
+        encoding::list(self, position, legal, buffer)
+    }
+
+    #[inline(always)]
+    fn decode(&self, id: u16) -> Action {
+        encoding::decode(self, id)
+    }
+
+    fn encode(&self, action: Action) -> u16 {
+        encoding::encode(self, action)
+    }
+
+    #[inline(always)]
+    fn observe<C: Cpu>(&self, cpu: C, position: &Position<W>, viewer: Player, out: &mut [u8]) {
+        encoding::observe(self, cpu, position, viewer, out);
+    }
+
+    fn intent(&self, id: u16) -> Option<Intent> {
+        encoding::intent(self.size, id)
+    }
+
+    fn id(&self, intent: Intent) -> Option<u16> {
+        encoding::id(self.size, intent)
+    }
+
+    fn mirror_plane(&self, plane: usize) -> usize {
+        encoding::mirror_plane(self.size, plane)
+    }
+
+    fn mirror(&self, position: &Position<W>) -> Position<W> {
+        position.mirror(self.size)
+    }
+}

@@ -1,0 +1,90 @@
+//! Bayonet's house rules, and the regions of the board that follow from them.
+
+use super::encoding::Tables;
+use crate::board::{Size, Square, Word};
+use crate::games::house_rule::{MAX_TURN_LIMIT, house_rules};
+
+pub(super) const MAX_ESCAPE_TURNS: u8 = 99;
+
+house_rules! {
+    files: u32(8, 4, 11),
+    ranks: u32(8, 6, 11),
+    camp: u32(2, 2, 5),
+    escape_turns: u32(10, 1, MAX_ESCAPE_TURNS as u32),
+    edge_capture: EdgeCapture { Edge = "edge", Corner = "corner" },
+    captive: Captive { Protected = "protected", Expendable = "expendable" },
+    turn_limit: u32(400, 0, MAX_TURN_LIMIT),
+}
+
+impl HouseRules {
+    #[inline(always)]
+    pub fn size(&self) -> Size {
+        Size { files: self.files as u8, ranks: self.ranks as u8 }
+    }
+}
+
+/// Bayonet under one set of house rules. Its regions are as the side to act sees them.
+#[derive(Clone, Debug)]
+pub(crate) struct Bayonet<W> {
+    pub(super) size: Size,
+    pub(super) camp: u8,
+    pub(super) escape_turns: u8,
+    /// `edge_capture=corner`
+    pub(super) corners_only: bool,
+    /// `captive=expendable`
+    pub(super) expendable: bool,
+    pub(super) turn_limit: u32,
+
+    /// For north, east, south and west, the squares that one step that way can reach.
+    pub(super) steps: [W; 4],
+    /// The same, less those just beyond a wire (B7).
+    pub(super) slides: [W; 4],
+    /// Our camp and theirs (B2).
+    pub(super) camps: [W; 2],
+    /// Our home rank and theirs (B1).
+    pub(super) homes: [W; 2],
+    /// Where we place (B4).
+    pub(super) set_up: W,
+    /// Where B8(b) applies.
+    pub(super) edge: W,
+    pub(super) tables: Tables,
+}
+
+impl<W: Word> Bayonet<W> {
+    /// For a board that fits `W`.
+    #[inline(always)]
+    pub(super) fn under(rules: HouseRules) -> Self {
+        let (size, camp) = (rules.size(), rules.camp as u8);
+        let corners_only = rules.edge_capture == EdgeCapture::Corner;
+        let (last_file, last_rank) = (size.files - 1, size.ranks - 1);
+        let ranks = |from: u8, to: u8| {
+            let rank = |rank| W::below(size.files) << W::bit(Square::new(0, rank));
+            (from..to).fold(W::EMPTY, |set, index| set | rank(index))
+        };
+        let (board, rank) = (ranks(0, size.ranks), |rank| ranks(rank, rank + 1));
+        let (west, east) = (W::FIRST_FILE & board, (W::FIRST_FILE << last_file) & board);
+        let (homes, far_wire) = ([rank(0), rank(last_rank)], size.ranks - camp);
+        let steps = [board & !homes[0], board & !west, board & !homes[1], board & !east];
+        let (sides, ends) = (west | east, homes[0] | homes[1]);
+        Self {
+            size,
+            camp,
+            escape_turns: rules.escape_turns as u8,
+            corners_only,
+            expendable: rules.captive == Captive::Expendable,
+            turn_limit: rules.turn_limit,
+            steps,
+            slides: [
+                steps[0] & !(rank(camp) | rank(far_wire)),
+                steps[1],
+                steps[2] & !(rank(camp - 1) | rank(far_wire - 1)),
+                steps[3],
+            ],
+            camps: [ranks(0, camp), ranks(far_wire, size.ranks)],
+            homes,
+            set_up: ranks(0, 2),
+            edge: if corners_only { sides & ends } else { sides | ends },
+            tables: Tables::new::<W>(size),
+        }
+    }
+}

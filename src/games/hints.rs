@@ -1,0 +1,45 @@
+//! What the tools that set up and test positions need to know of a game.
+
+#![cfg(not(target_os = "cuda"))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "most of it is for the command"))]
+
+use crate::board::Reason;
+
+type Rule = &'static str;
+
+pub(crate) trait Hinted {
+    const HINTS: &'static Hints;
+}
+
+pub(crate) struct Hints {
+    /// The names of the notation's own fields, and their values at the start of a turn.
+    pub fields: &'static [(&'static str, &'static str)],
+    /// The rule behind each ending.
+    pub endings: &'static [(Reason, Rule)],
+    /// The rule by which pieces are removed, if one rule covers them all.
+    pub removal_rule: Option<Rule>,
+    pub clock: Option<Clock>,
+    /// The rules that no verdict cites, though every position rests on them.
+    pub constant_rules: &'static [Rule],
+    /// A rule that verdicts cite, and one that defines what it uses.
+    pub implied_rules: &'static [(Rule, Rule)],
+    /// The pieces without which a side has lost.
+    pub essentials: &'static str,
+    /// A side in a random position has one of these letters, and some of the next.
+    pub chiefs: &'static [u8],
+    pub troops: &'static [u8],
+    pub most_troops: u32,
+    /// A position after any set-up, and a depth at which its perft takes some milliseconds.
+    pub perft_sample: (Option<&'static str>, u32),
+}
+
+pub(crate) struct Clock {
+    /// The rule by which it runs.
+    pub rule: Rule,
+    /// It runs while this piece is on the board.
+    pub piece: u8,
+    /// The house rule that gives its first value.
+    pub house_rule: &'static str,
+    /// White's field and Black's.
+    pub fields: [&'static str; 2],
+}

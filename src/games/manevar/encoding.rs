@@ -1,0 +1,270 @@
+//! Manevar's action ids and observations. Both are frozen; `docs/encodings.md` describes them.
+
+use super::moves::Legal;
+use super::position::{Position, Progress};
+use super::{Manevar, SIZE};
+use crate::board::cpu::{self, Cpu, compiled_for};
+use crate::board::plane::{self, Plane};
+use crate::board::{DIAGONAL, Direction, Intent, Lanes, Player, STRAIGHT, Wide};
+use crate::games::IdBuffer;
+
+const CELLS: usize = SIZE.cells();
+
+/// The longest straight action (M8) and the longest diagonal one (M10).
+pub(super) const STRAIGHT_REACH: u8 = 8;
+pub(super) const DIAGONAL_REACH: u8 = 11;
+
+/// The first plane of each family of ids, after the straight ones.
+pub(super) const DIAGONALS: u8 = 4 * STRAIGHT_REACH;
+pub(super) const BENT: u8 = DIAGONALS + 4 * DIAGONAL_REACH;
+pub(super) const SACRIFICE: u8 = BENT + 16;
+pub(super) const END: u8 = SACRIFICE + 1;
+pub(super) const ACTION_PLANES: usize = END as usize + 1;
+
+/// To the left and to the right of a straight direction.
+pub(super) const fn sideways((files, ranks): Direction) -> [Direction; 2] {
+    [(-ranks, files), (ranks, -files)]
+}
+
+/// A plane's run: a direction, a number of squares, and one more step if it is bent.
+pub(super) const fn run(plane: u8) -> (Direction, i8, Direction) {
+    if plane < DIAGONALS {
+        (STRAIGHT[(plane / STRAIGHT_REACH) as usize], (plane % STRAIGHT_REACH) as i8 + 1, (0, 0))
+    } else if plane < BENT {
+        let index = plane - DIAGONALS;
+        (DIAGONAL[(index / DIAGONAL_REACH) as usize], (index % DIAGONAL_REACH) as i8 + 1, (0, 0))
+    } else if plane < SACRIFICE {
+        let index = (plane - BENT) as usize;
+        let direction = STRAIGHT[index / 4];
+        (direction, (index % 4 / 2) as i8 + 2, sideways(direction)[index % 2])
+    } else {
+        ((0, 0), 0, (0, 0))
+    }
+}
+
+pub(super) static DISPLACEMENTS: [Direction; ACTION_PLANES] = {
+    let mut table = [(0, 0); ACTION_PLANES];
+    let mut plane = 0;
+    while plane < ACTION_PLANES {
+        let (direction, length, bend) = run(plane as u8);
+        table[plane] = (direction.0 * length + bend.0, direction.1 * length + bend.1);
+        plane += 1;
+    }
+    table
+};
+
+/// A plane, and the bit on which the action lands: the victim's for a sacrifice, 0 for `end`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Action {
+    pub(super) plane: u8,
+    pub(super) to: u8,
+}
+
+impl Action {
+    /// How many bits the plane's displacement spans, modulo 256.
+    #[inline(always)]
+    fn span(plane: u8) -> u8 {
+        let (files, ranks) = DISPLACEMENTS[usize::from(plane)];
+        (ranks as u8).wrapping_mul(16).wrapping_add(files as u8)
+    }
+
+    #[inline(always)]
+    pub(super) fn from(self) -> u8 {
+        self.to.wrapping_sub(Self::span(self.plane))
+    }
+
+    #[inline(always)]
+    pub(super) fn from_id(id: u16) -> Self {
+        let (plane, from) = ((usize::from(id) / CELLS) as u8, SIZE.square(usize::from(id) % CELLS));
+        Self { plane, to: Wide::bit(from).wrapping_add(Self::span(plane)) }
+    }
+
+    #[inline(always)]
+    pub(super) fn id(self) -> u16 {
+        (usize::from(self.plane) * CELLS + SIZE.cell(Wide::square(self.from()))) as u16
+    }
+}
+
+/// Each bit's cell.
+static CELL_OF: [u16; 192] = {
+    let (mut table, mut bit) = ([0; 192], 0);
+    while bit < table.len() {
+        table[bit] = SIZE.cell(Wide::square(bit as u8)) as u16;
+        bit += 1;
+    }
+    table
+};
+
+#[inline(never)]
+pub(super) fn list<'a>(cpu: impl Cpu, legal: &Legal, buffer: &'a mut IdBuffer) -> &'a [u16] {
+    /// For each plane, what to add to the cell on which an action lands to get its id.
+    static BASES: [u16; 256] = {
+        let mut table = [0; 256];
+        let mut plane = 0;
+        while plane < ACTION_PLANES {
+            let (files, ranks) = DISPLACEMENTS[plane];
+            table[plane] = ((plane * CELLS) as i32 - ranks as i32 * 13 - files as i32) as u16;
+            plane += 1;
+        }
+        table
+    };
+    // Most words are empty, and the rest have a few bits each: any branch on them is a coin toss.
+    // So the words go into a queue, each with the place of its next id, and a word that has given
+    // its lowest bit joins the end again if it has more.
+    let len = compiled_for!(cpu, {
+        let (mut words, mut notes) = ([0; 256], [0; 256]);
+        let (mut head, mut tail, mut len) = (0u8, 0u8, 0);
+        let mut planes = legal.planes();
+        loop {
+            // The queue holds 255 words, so in theory it has to be filled twice.
+            for (plane, Wide(targets)) in planes.by_ref().take(85) {
+                for (word, offset) in targets.into_iter().zip([0, 52, 104]) {
+                    let base = BASES[usize::from(plane)].wrapping_add(offset);
+                    (words[usize::from(tail)], notes[usize::from(tail)]) =
+                        (word, len << 16 | u32::from(base));
+                    (tail, len) = (tail.wrapping_add(u8::from(word != 0)), len + word.count_ones());
+                }
+            }
+            if head == tail {
+                break len as usize;
+            }
+            while head != tail {
+                let (word, note) = (words[usize::from(head)], notes[usize::from(head)]);
+                let id = (note as u16).wrapping_add(CELL_OF[word.trailing_zeros() as usize]);
+                buffer[(note >> 16) as usize % buffer.len()] = id;
+                let rest = word & word.wrapping_sub(1);
+                (words[usize::from(tail)], notes[usize::from(tail)]) = (rest, note + (1 << 16));
+                (head, tail) = (head.wrapping_add(1), tail.wrapping_add(u8::from(rest != 0)));
+            }
+        }
+    });
+    &buffer[..len]
+}
+
+pub(super) fn intent(id: u16) -> Option<Intent> {
+    let (plane, cell) = (usize::from(id) / CELLS, usize::from(id) % CELLS);
+    let from = SIZE.square(cell);
+    match plane as u8 {
+        END => (cell == 0).then_some(Intent::End),
+        SACRIFICE => Some(Intent::Sacrifice(from)),
+        _ => Some(Intent::Pair(from, SIZE.shift(from, DISPLACEMENTS[plane])?)),
+    }
+}
+
+fn plane_of(displacement: Direction) -> Option<usize> {
+    DISPLACEMENTS[..usize::from(SACRIFICE)].iter().position(|&known| known == displacement)
+}
+
+pub(super) fn id(intent: Intent) -> Option<u16> {
+    let (plane, cell) = match intent {
+        Intent::Pair(from, to) => (plane_of(from.toward(to))?, SIZE.cell(from)),
+        Intent::Sacrifice(square) => (SACRIFICE.into(), SIZE.cell(square)),
+        Intent::End => (END.into(), 0),
+        Intent::Place(_) | Intent::Free => return None,
+    };
+    Some((plane * CELLS + cell) as u16)
+}
+
+pub(super) fn mirror_plane(plane: usize) -> usize {
+    let (files, ranks) = DISPLACEMENTS[plane];
+    plane_of((-files, ranks)).unwrap_or(plane)
+}
+
+pub(super) const PLANES: [Plane; 23] = [
+    Plane::binary("own_leader"),
+    Plane::binary("own_heavy_infantry"),
+    Plane::binary("own_light_infantry"),
+    Plane::binary("own_heavy_cavalry"),
+    Plane::binary("own_light_cavalry"),
+    Plane::binary("own_archers"),
+    Plane::binary("own_horse_archers"),
+    Plane::binary("opponent_leader"),
+    Plane::binary("opponent_heavy_infantry"),
+    Plane::binary("opponent_light_infantry"),
+    Plane::binary("opponent_heavy_cavalry"),
+    Plane::binary("opponent_light_cavalry"),
+    Plane::binary("opponent_archers"),
+    Plane::binary("opponent_horse_archers"),
+    Plane::binary("own_range"),
+    Plane::binary("opponent_range"),
+    Plane::binary("engaged"),
+    Plane::binary("moved"),
+    Plane::binary("owes"),
+    Plane::binary("captured"),
+    Plane::binary("to_act"),
+    Plane::binary("black"),
+    Plane::TURNS,
+];
+
+#[inline(always)]
+pub(super) fn observe(
+    game: &Manevar,
+    cpu: impl Cpu,
+    position: &Position,
+    viewer: Player,
+    out: &mut [u8],
+) {
+    let view = position.seen_by(viewer);
+    let sides = view.sides_in(cpu);
+    let ranges = [game.range(&sides.ours, sides.empty), game.range(&sides.theirs, sides.empty)];
+    let [low, middle, high] = view.kinds;
+    let sets = [
+        low,
+        middle,
+        high,
+        view.theirs,
+        ranges[0].wide(),
+        ranges[1].wide(),
+        sides.engaged().wide(),
+    ];
+
+    // One byte for each cell, with a bit from each set. A rank spills into the next one, which is
+    // written after it.
+    let mut codes = [0; CELLS + 3];
+    for rank in 0..usize::from(SIZE.ranks) {
+        for half in 0..2 {
+            let mut bytes = 0;
+            for (digit, set) in sets.iter().enumerate() {
+                bytes |=
+                    u64::from_le_bytes(cpu::spread(set.rank(rank).to_le_bytes()[half])) << digit;
+            }
+            codes[rank * 13 + half * 8..][..8].copy_from_slice(&bytes.to_le_bytes());
+        }
+    }
+
+    // The last run overlaps the one before it, so that each is a whole vector.
+    const RUNS: [usize; 5] = [0, 32, 64, 96, CELLS - 32];
+    let mut runs = [[0; 32]; RUNS.len()];
+    for (run, start) in runs.iter_mut().zip(RUNS) {
+        run.copy_from_slice(&codes[start..start + 32]);
+    }
+
+    let ([boards @ .., moved, owes, captured, to_act, black, turns], _) =
+        out[..PLANES.len() * CELLS].as_chunks_mut::<CELLS>()
+    else {
+        unreachable!("an observation has more planes than these");
+    };
+    for (plane, index) in boards.iter_mut().zip(0..) {
+        let (bits, wanted) = match index {
+            0..7 => (15, index + 1),
+            7..14 => (15, index + 2),
+            _ => (1 << (index - 10), 1 << (index - 10)),
+        };
+
+        for (start, run) in RUNS.into_iter().zip(&runs) {
+            plane[start..start + 32].copy_from_slice(&cpu.matches(run, bits, wanted));
+        }
+    }
+    (*moved, *owes, *turns) = ([0; CELLS], [0; CELLS], [0; CELLS]);
+    let cell = |bit| usize::from(CELL_OF[usize::from(bit)]);
+    match view.progress {
+        Progress::MovedOne(bit) => moved[cell(bit)] = 1,
+        Progress::MovedTwo(first, second) => (moved[cell(first)], moved[cell(second)]) = (1, 1),
+        Progress::Owes(bit) => owes[cell(bit)] = 1,
+        Progress::Start | Progress::Captured => {}
+    }
+    *captured = [(view.progress == Progress::Captured).into(); CELLS];
+    *to_act = [(viewer == position.player).into(); CELLS];
+    *black = [viewer as u8; CELLS];
+    plane::write_turns(turns, SIZE, view.turns);
+}

@@ -1,0 +1,46 @@
+//! The games: the traits that each implements, their list, and [`Rules`].
+
+pub(crate) mod bayonet;
+mod dispatch;
+mod evaluation;
+mod fields;
+mod game;
+mod hints;
+pub(crate) mod house_rule;
+mod kind;
+pub(crate) mod manevar;
+mod notation;
+mod observations;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use game::{Game, ID_BUFFER, IdBuffer, Profile, Shape};
+#[cfg(not(target_os = "cuda"))]
+pub use {dispatch::GameKind, observations::Observations, rules::Rules};
+#[cfg(not(target_os = "cuda"))]
+pub(crate) use {
+    dispatch::{Family, FullGame, PerGame, map_game, on_both, on_game},
+    evaluation::Evaluation,
+    notation::Notation,
+    rules::Settings,
+};
+
+/// Hands the list of games to a macro, after that macro's other arguments.
+///
+/// A game lists the types that play it. All but the last name the longest side of a board that they
+/// hold.
+macro_rules! with_games {
+    ($then:ident $($argument:tt)*) => {
+        $then! { $($argument)*
+            /// Bayonet, by GFF Crafts & Games.
+            Bayonet:
+                SmallBayonet($crate::games::bayonet::Bayonet<u64>) up to 8,
+                LargeBayonet($crate::games::bayonet::Bayonet<u128>);
+            /// Manevar, by Bishop Drax.
+            Manevar: Manevar($crate::games::manevar::Manevar);
+        }
+    };
+}
+
+pub(crate) use with_games;

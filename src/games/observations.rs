@@ -1,0 +1,56 @@
+//! Observations in a caller's buffer.
+
+#![cfg(not(target_os = "cuda"))]
+
+use super::Game;
+use crate::board::cpu::with_cpu;
+use crate::board::plane::Layout;
+use crate::board::{Player, Size};
+
+/// A buffer for one observation or several. Both types hold the same values.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Observations<'a> {
+    /// Bytes.
+    U8(&'a mut [u8], Layout),
+    /// Floats.
+    F32(&'a mut [f32], Layout),
+}
+
+/// No game's observation has more values than this.
+const MAX_LEN: usize = 4096;
+
+impl Observations<'_> {
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::U8(values, _) => values.len(),
+            Self::F32(values, _) => values.len(),
+        }
+    }
+
+    /// Fills a buffer of one observation.
+    pub(crate) fn observe<G: Game>(self, game: &G, position: &G::Position, viewer: Player) {
+        let write = |bytes: &mut [u8]| with_cpu!(|cpu| game.observe(cpu, position, viewer, bytes));
+        match self {
+            Self::U8(values, Layout::ChannelsFirst) => write(values),
+            Self::U8(values, layout) => convert(&write, game.size(), layout, values),
+            Self::F32(values, layout) => convert(&write, game.size(), layout, values),
+        }
+    }
+}
+
+/// Fills `out` from the bytes, channels first, that `write` gives.
+fn convert<T: From<u8>>(write: &dyn Fn(&mut [u8]), size: Size, layout: Layout, out: &mut [T]) {
+    let bytes = &mut [0; MAX_LEN][..out.len()];
+    write(bytes);
+    let bytes = &*bytes;
+    if layout == Layout::ChannelsFirst {
+        return out.iter_mut().zip(bytes).for_each(|(value, &byte)| *value = byte.into());
+    }
+    let planes = bytes.len() / size.cells();
+    for (index, plane) in bytes.chunks_exact(size.cells()).enumerate() {
+        for (cell, &byte) in out.chunks_exact_mut(planes).zip(plane) {
+            cell[index] = byte.into();
+        }
+    }
+}

@@ -1,0 +1,310 @@
+//! A game chosen at run time, with its history.
+
+mod exploration;
+mod history;
+mod queries;
+mod stored;
+mod verdict;
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use crate::base::error::{Error, Result};
+use crate::base::limits::MAX_ACTIONS;
+use crate::base::rng;
+use crate::board::action_ref::ActionRef;
+use crate::board::explanation::{Explanation, OutcomeExplanation};
+use crate::board::plane::Layout;
+use crate::board::{Action, Outcome, Player};
+use crate::games::{FullGame, Notation, Observations};
+use crate::games::{Game, PerGame, Rules, map_game, on_game};
+pub(crate) use history::{Histories, History};
+
+/// A game in progress or finished: its rules, its position and the actions that led there.
+///
+/// Two states are equal if their rules and positions are, whatever their histories. Through serde
+/// a state is its game, house rules, first position and actions as text.
+///
+/// ```
+/// use outflank::{GameKind, State};
+///
+/// let mut state = State::new(GameKind::Bayonet);
+/// state.apply("@c1")?;
+/// assert_eq!(state.apply("@c5").unwrap_err().rule(), Some("B4"));
+/// assert_eq!(state.position(), "8/8/8/8/8/8/8/2S5 w place - - 0");
+/// # Ok::<(), outflank::Error>(())
+/// ```
+pub struct State {
+    rules: Rules,
+    pub(crate) history: PerGame<Histories>,
+}
+
+impl State {
+    /// A game at its start.
+    pub fn new(rules: impl Into<Rules>) -> Self {
+        let rules = rules.into();
+        let history = map_game!(PerGame::new(&rules), |game| History::new(game.start(), game));
+        Self { rules, history }
+    }
+
+    /// A game at a position given in its notation.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidPosition`](crate::ErrorKind::InvalidPosition) if it is malformed or impossible,
+    /// and [`Limit`](crate::ErrorKind::Limit) past [`MAX_TEXT_BYTES`](crate::limits::MAX_TEXT_BYTES).
+    pub fn from_position(rules: impl Into<Rules>, position: &str) -> Result<Self> {
+        let rules = rules.into();
+        let history =
+            map_game!(PerGame::new(&rules), |game| History::new(game.read(position)?, game));
+        Ok(Self { rules, history })
+    }
+
+    /// A game at a position, or else at its usual start.
+    pub(crate) fn at(rules: Rules, position: Option<&str>) -> Result<Self> {
+        position.map_or_else(|| Ok(Self::new(rules)), |text| Self::from_position(rules, text))
+    }
+
+    pub(crate) fn from_history(rules: Rules, history: PerGame<Histories>) -> Self {
+        Self { rules, history }
+    }
+
+    /// The game and its house rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The position, in the game's notation.
+    pub fn position(&self) -> String {
+        on_game!(&self.history, |history| history.game.write(&history.position))
+    }
+
+    /// The side to act.
+    pub fn player(&self) -> Player {
+        on_game!(&self.history, |history| history.player())
+    }
+
+    /// The turns played, by both sides together.
+    pub fn turns(&self) -> u32 {
+        on_game!(&self.history, |history| history.turns())
+    }
+
+    /// The result, once the game is over.
+    pub fn outcome(&self) -> Option<Outcome> {
+        on_game!(&self.history, |history| history.outcome)
+    }
+
+    pub(crate) fn check_running(&self) -> Result<()> {
+        self.outcome()
+            .map_or(Ok(()), |outcome| Err(Error::argument(format!("the game is over: {outcome}"))))
+    }
+
+    /// The position, if this is a state of the same game as `model`.
+    pub(crate) fn position_like<G: FullGame>(&self, _model: &History<G>) -> Option<G::Position> {
+        on_game!(&self.history, |history| (&history.position as &dyn std::any::Any)
+            .downcast_ref()
+            .copied())
+    }
+
+    /// The ids of the legal actions, ascending. There are none once the game is over.
+    pub fn legal_actions(&self) -> &[u16] {
+        on_game!(&self.history, |history| history.legal())
+    }
+
+    /// The same actions as [`State::legal_actions`], taken apart; each is shown as its text.
+    pub fn legal_moves(&self) -> Vec<Action> {
+        on_game!(&self.history, |history| {
+            history.legal().iter().filter_map(|&id| history.action(&history.position, id)).collect()
+        })
+    }
+
+    /// The id of a legal action.
+    ///
+    /// # Errors
+    ///
+    /// As [`State::apply`].
+    pub fn action_id<'a>(&self, action: impl Into<ActionRef<'a>>) -> Result<u16> {
+        let action = action.into();
+        on_game!(&self.history, |history| history.legal_id(&self.rules, action))
+    }
+
+    /// An action taken apart, whether or not it is legal.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidAction`](crate::ErrorKind::InvalidAction) for text or an id that names no action.
+    pub fn action<'a>(&self, action: impl Into<ActionRef<'a>>) -> Result<Action> {
+        let action = action.into();
+        on_game!(&self.history, |history| history.describe(&self.rules, action))
+    }
+
+    /// Plays an action, given as an id, as text or as a pair of squares.
+    ///
+    /// # Errors
+    ///
+    /// [`IllegalAction`](crate::ErrorKind::IllegalAction), with the rule and the message of
+    /// [`State::explain`]; [`InvalidAction`](crate::ErrorKind::InvalidAction) for text that is no
+    /// action or an id out of range; [`Limit`](crate::ErrorKind::Limit) if the history has
+    /// [`MAX_ACTIONS`]. The state is then unchanged.
+    pub fn apply<'a>(&mut self, action: impl Into<ActionRef<'a>>) -> Result<()> {
+        let id = self.action_id(action)?;
+        self.check_room(1)?;
+        self.apply_legal(id);
+        Ok(())
+    }
+
+    /// Plays as many of the actions as are legal. An error has the action's number in the game.
+    pub(crate) fn apply_all(&mut self, actions: impl IntoIterator<Item: AsRef<str>>) -> Result<()> {
+        let mut actions = actions.into_iter();
+        self.check_room(actions.size_hint().0)?;
+        actions.try_for_each(|action| {
+            let number = self.history().len() + 1;
+            self.apply(action.as_ref())
+                .map_err(|error| error.within(format_args!("action {number}")))
+        })
+    }
+
+    /// How many of so many more actions the history has room for.
+    pub(crate) fn room_for(&self, actions: u64) -> u64 {
+        actions.min(MAX_ACTIONS.saturating_sub(self.history().len()) as u64)
+    }
+
+    #[inline]
+    fn check_room(&self, actions: usize) -> Result<()> {
+        let total = self.history().len().saturating_add(actions);
+        Error::check_limit("the number of actions in the game", total, MAX_ACTIONS)
+    }
+
+    pub(crate) fn apply_legal(&mut self, id: u16) {
+        on_game!(&mut self.history, |history| history.push(id));
+    }
+
+    /// Takes back the last action, and returns its id.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if the history is empty.
+    pub fn undo(&mut self) -> Result<u16> {
+        let id = on_game!(&mut self.history, |history| history.pop());
+        id.ok_or_else(|| Error::argument("there is no action to undo"))
+    }
+
+    /// Says whether an action is legal, by which rule, and what it would do.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidAction`](crate::ErrorKind::InvalidAction) for text that is no action or an id out
+    /// of range. An illegal action is no error here.
+    pub fn explain<'a>(&self, action: impl Into<ActionRef<'a>>) -> Result<Explanation> {
+        let action = action.into();
+        on_game!(&self.history, |history| history.explain(&self.rules, action))
+    }
+
+    /// Says why the game is over, if it is.
+    pub fn explain_outcome(&self) -> Option<OutcomeExplanation> {
+        on_game!(&self.history, |history| history.explain_outcome())
+    }
+
+    /// The position at which the history begins.
+    pub fn start_position(&self) -> String {
+        on_game!(&self.history, |history| history.game.write(history.start()))
+    }
+
+    /// The ids of the actions played since [`State::start_position`].
+    pub fn history(&self) -> &[u16] {
+        on_game!(&self.history, |history| history.ids())
+    }
+
+    /// The same actions as [`State::history`], taken apart.
+    pub fn history_moves(&self) -> Vec<Action> {
+        on_game!(&self.history, |history| history.played(0).map(|(_, action)| action).collect())
+    }
+
+    /// The actions so far of the turn under way, or else those of the turn before it.
+    pub fn last_turn(&self) -> Vec<Action> {
+        on_game!(&self.history, |history| history.last_turn())
+    }
+
+    /// The observation of the side to act: bytes, channels first.
+    pub fn observation(&self) -> Vec<u8> {
+        let mut bytes = vec![0; self.rules.observation_len()];
+        self.observe(self.player(), Observations::U8(&mut bytes, Layout::ChannelsFirst));
+        bytes
+    }
+
+    /// Writes the observation from either player's side of the board.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) unless `out` has
+    /// [`Rules::observation_len`] values.
+    pub fn write_observation(&self, viewer: Player, out: Observations<'_>) -> Result<()> {
+        Error::check_len("the observation", out.len(), self.rules.observation_len())?;
+        self.observe(viewer, out);
+        Ok(())
+    }
+
+    fn observe(&self, viewer: Player, out: Observations<'_>) {
+        on_game!(&self.history, |History { game, position, .. }| out
+            .observe(game, position, viewer));
+    }
+
+    /// For each action id, 1 if it is legal and otherwise 0.
+    pub fn action_mask(&self) -> Vec<i8> {
+        let mut mask = vec![0; self.rules.num_actions()];
+        crate::board::plane::write_mask(self.legal_actions(), &mut mask);
+        mask
+    }
+
+    /// Writes [`State::action_mask`] into a buffer.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) unless `out` has
+    /// [`Rules::num_actions`] values.
+    pub fn write_action_mask(&self, out: &mut [i8]) -> Result<()> {
+        Error::check_len("the action mask", out.len(), self.rules.num_actions())?;
+        crate::board::plane::write_mask(self.legal_actions(), out);
+        Ok(())
+    }
+
+    /// A hash of the rules and the position, the same on every platform and in every release.
+    pub fn key(&self) -> u64 {
+        let position = on_game!(&self.history, |history| history.hash());
+        rng::hash(self.rules.key_words().chain([position]))
+    }
+
+    /// The same game, history and all, mirrored left to right.
+    pub fn mirrored(&self) -> Self {
+        let history = map_game!(&self.history, |history| history.mirrored(&self.rules));
+        Self { rules: self.rules, history }
+    }
+}
+
+impl Clone for State {
+    fn clone(&self) -> Self {
+        Self { rules: self.rules, history: map_game!(&self.history, |history| history.clone()) }
+    }
+}
+
+impl PartialEq for State {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+            && self.rules == other.rules
+            && self.position() == other.position()
+    }
+}
+
+impl Eq for State {}
+
+impl Hash for State {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.key());
+    }
+}
+
+impl fmt::Debug for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "State({}: {})", self.rules, self.position())
+    }
+}
