@@ -25,7 +25,7 @@ $(BIN)/uv:
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet uv
 
-include $(wildcard python/*.mk ffi/*.mk ffi/unity/*.mk fuzz/*.mk tests/*.mk tests/*/*.mk benches/*.mk examples/*/*.mk)
+include $(wildcard src/cuda/*/*.mk python/*.mk ffi/*.mk ffi/unity/*.mk fuzz/*.mk tests/*.mk tests/*/*.mk benches/*.mk examples/*/*.mk)
 
 .PHONY: test $(native_TESTS) $(python_TESTS) $(final_TESTS)
 test: $(BIN)/uv

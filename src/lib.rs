@@ -33,11 +33,20 @@ mod board;
 
 mod games;
 
+// For the Python package. It is no part of the stable API.
+#[doc(hidden)]
+pub mod packed;
+
 mod engine;
 
 mod state;
 
 pub mod batch;
+
+// For the Python package, as `packed` is.
+#[cfg(feature = "cuda")]
+#[doc(hidden)]
+pub mod cuda;
 
 pub mod search;
 

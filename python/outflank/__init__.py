@@ -7,7 +7,7 @@ the same player often acts several times in a row.
 import importlib
 from types import ModuleType
 
-from outflank import _registry, symmetry
+from outflank import _registry, packed, symmetry
 from outflank._arena import Estimate, MatchReport, arena
 from outflank._check import CheckReport, check
 from outflank._errors import (
@@ -62,6 +62,7 @@ __all__ = [
     "__version__",
     "arena",
     "check",
+    "packed",
     "read_records",
     "symmetry",
     "write_records",
@@ -77,6 +78,6 @@ _registry.register_with_imported_libraries()
 
 def __getattr__(name: str) -> ModuleType:
     """Imports an adapter, and so its library, when it is first named."""
-    if name in ("gymnasium", "openspiel", "pettingzoo", "sb3"):
+    if name in ("gymnasium", "jax", "openspiel", "pettingzoo", "sb3", "torch"):
         return importlib.import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

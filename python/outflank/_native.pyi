@@ -17,18 +17,27 @@ __all__ = [
     "GAMES",
     "REASONS",
     "Agent",
+    "Kernel",
     "Record",
     "Rules",
     "State",
+    "Threads",
     "TreeSearch",
     "VectorEnv",
     "__version__",
+    "check_replacements",
     "forfeit",
+    "pack",
+    "read_batch",
     "read_records",
+    "read_seed",
+    "refuse",
     "run_arena",
     "run_checks",
     "run_command",
+    "unpack",
     "write_records",
+    "xla_handlers",
 ]
 __version__: str
 GAMES: tuple[str, ...]
@@ -73,6 +82,10 @@ class Rules:
     @property
     def max_legal_actions(self) -> int:
         """No position has more legal actions than this."""
+
+    @property
+    def packed_size(self) -> int:
+        """The bytes of a packed position. See `outflank.packed`."""
 
     @property
     def planes(self) -> tuple[str, ...]:
@@ -307,8 +320,22 @@ class VectorEnv:
     def threads(self) -> int:
         """The most threads that a call uses. Small batches use fewer."""
 
-    def reset(self, seed: int | None = None, *, out: _Out = None) -> Step:
-        """Restarts every game. A seed does the same here as it does before the first reset."""
+    def positions(self) -> NDArray[np.uint8]:
+        """Every game's position, packed: `(num_envs, rules.packed_size)` uint8."""
+
+    def set_positions(self, indices: ArrayLike, rows: ArrayLike, *, out: _Out = None) -> Step:
+        """Puts game `indices[k]` at the packed position `rows[k]`, and returns the Step of all games.
+
+        A row that is damaged, whose game is over, or in which the opponent is to act is refused.
+        """
+
+    def reset(
+        self, seed: int | None = None, *, mask: ArrayLike | None = None, out: _Out = None
+    ) -> Step:
+        """Restarts every game. A seed does the same here as it does before the first reset.
+
+        mask: a boolean for each game; only those with True restart. It does not go with a seed.
+        """
 
     def step(
         self, actions: ArrayLike, *, active: ArrayLike | None = None, out: _Out = None
@@ -565,3 +592,60 @@ def write_records(path: _Path, games: Iterable[Record | State], *, overwrite: bo
 
 def run_command(args: Sequence[str]) -> int:
     """Runs the command on the process's standard streams, and returns its exit status."""
+
+@final
+class Kernel:
+    """A task for the kernels, from rules and from settings in JSON."""
+
+    def __new__(cls, rules: Rules, settings: str) -> Self: ...
+    @property
+    def json(self) -> str:
+        """The rules and the settings, as XLA's handlers take them."""
+
+    def run(
+        self,
+        arrays: Sequence[tuple[str, int, int]],
+        temperature: float,
+        stream: tuple[int, int] | None,
+        threads: Threads | None,
+    ) -> None:
+        """Runs on the CPU, or is put on a stream: a GPU's number and a handle.
+
+        Each array is a name, an address and a number of bytes. The caller vouches for the memory.
+        """
+
+@final
+class Threads:
+    """Threads for the kernels of one batch, which one call at a time can use."""
+
+    def __new__(cls, threads: int) -> Self: ...
+    @property
+    def count(self) -> int:
+        """The most that a call uses."""
+
+def pack(rules: Rules, positions: Iterable[str | State]) -> NDArray[np.uint8]:
+    """The rows of States or of positions as text."""
+
+def unpack(rules: Rules, rows: ArrayLike, first: int) -> list[str]:
+    """The texts of rows. An error counts them from `first`."""
+
+def read_batch(
+    rules: Rules, num_envs: int, start: str | State | Iterable[str | State] | None, on_illegal: str
+) -> tuple[int, NDArray[np.uint8], bool, bool]:
+    """Reads arguments as VectorEnv does.
+
+    Returns the number of games, the rows of the starts, whether pieces are placed at random, and
+    whether an illegal action forfeits.
+    """
+
+def read_seed(seed: int | None) -> int:
+    """The caller's seed, or a fresh one."""
+
+def check_replacements(rules: Rules, games: int, indices: ArrayLike, rows: ArrayLike) -> list[int]:
+    """Refuses what VectorEnv.set_positions would. Returns the indices, counted from the front."""
+
+def refuse(rules: Rules, index: int, words: Sequence[int], row: bytes) -> None:
+    """Raises the error that a game has kept in its `refusals`."""
+
+def xla_handlers() -> tuple[object, object]:
+    """Capsules of the handlers for the CPU and for CUDA."""

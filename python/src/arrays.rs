@@ -2,8 +2,8 @@
 
 use numpy::prelude::*;
 use numpy::{Element, PyArrayDyn, PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArray, dtype};
-use outflank::ErrorKind;
-use pyo3::exceptions::PyTypeError;
+use outflank::{ErrorKind, Rules};
+use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -82,6 +82,44 @@ pub fn floats<'py>(
 /// A flag for each game.
 pub fn flags(what: &str, values: &Bound<'_, PyAny>, games: usize) -> PyResult<Vec<u8>> {
     copy(read::<u8>(what, values, (b"b", "booleans"), &[&[games]])?.as_slice()?.iter().copied())
+}
+
+/// Packed positions, one to a row.
+pub fn rows<'py>(
+    values: &Bound<'py, PyAny>,
+    rules: &Rules,
+) -> PyResult<PyReadonlyArrayDyn<'py, u8>> {
+    let array = as_array(values)?;
+    let shape = [array.shape().first().copied().unwrap_or(1), rules.packed_size()];
+    let kinds: &[u8] = if array.dtype().itemsize() == 1 { b"u" } else { b"" };
+    read("packed positions", &array, (kinds, "uint8"), &[&shape])
+}
+
+/// The index of one of so many games, as Python counts them: from either end.
+pub fn index(index: i64, games: usize) -> PyResult<usize> {
+    let from_front = if index < 0 { index + games as i64 } else { index };
+    usize::try_from(from_front).ok().filter(|&index| index < games).ok_or_else(|| {
+        PyIndexError::new_err(format!("there is no game {index} in a batch of {games}"))
+    })
+}
+
+/// Packed positions, and for each the index of the game that it replaces.
+pub fn replacements<'py>(
+    rules: &Rules,
+    games: usize,
+    indices: &Bound<'py, PyAny>,
+    positions: &Bound<'py, PyAny>,
+) -> PyResult<(Vec<usize>, PyReadonlyArrayDyn<'py, u8>)> {
+    let (rows, mut indices) = (rows(positions, rules)?, as_array(indices)?);
+    if indices.is_instance_of::<PyArrayDyn<u64>>() {
+        // As an int64, a huge one would count from the end.
+        indices = indices.call_method1("clip", (0, i64::MAX))?.cast_into()?;
+    }
+    // NumPy takes an empty list for floats.
+    let kinds: &[u8] = if indices.is_empty() { b"iuf" } else { b"iu" };
+    let indices = read::<i64>("indices", &indices, (kinds, "integers"), &[&rows.shape()[..1]])?;
+    let indices = indices.as_slice()?.iter().map(|&given| index(given, games));
+    Ok((indices.collect::<PyResult<_>>()?, rows))
 }
 
 /// An action id for each game. It is a copy, which no other thread can change once it is checked.

@@ -1,7 +1,7 @@
 //! The core's errors as Python exceptions.
 
 use outflank::ErrorKind;
-use pyo3::exceptions::{PyMemoryError, PyTypeError};
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 
 pub trait OrRaise<T> {
@@ -23,6 +23,7 @@ impl<T> OrRaise<T> for outflank::Result<T> {
 pub fn exception(kind: ErrorKind, text: String, rule: Option<&str>, game: Option<usize>) -> PyErr {
     let class = match kind {
         ErrorKind::OutOfResources => return PyMemoryError::new_err(text),
+        ErrorKind::Device => return PyRuntimeError::new_err(text),
         ErrorKind::IllegalAction => "IllegalActionError",
         ErrorKind::InvalidAction => "InvalidActionError",
         ErrorKind::InvalidPosition => "InvalidPositionError",

@@ -2,7 +2,7 @@
 //!
 //! Comments on exported items are their Python docstrings. Their types are in `_native.pyi`.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod agent;
 mod arena;
@@ -13,14 +13,19 @@ mod check;
 mod command;
 mod errors;
 mod interrupt;
+#[allow(unsafe_code)]
+mod kernels;
 mod observations;
 mod outputs;
+mod packed;
 mod records;
 mod rules;
 mod state;
 mod tree_search;
 mod values;
 mod vector_env;
+#[allow(unsafe_code)]
+mod xla;
 
 use outflank::GameKind;
 use pyo3::prelude::*;
@@ -46,5 +51,14 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(check::run_checks, module)?)?;
     module.add_function(wrap_pyfunction!(arena::run_arena, module)?)?;
     module.add_function(wrap_pyfunction!(values::forfeit, module)?)?;
+    module.add_class::<kernels::Kernel>()?;
+    module.add_class::<kernels::Threads>()?;
+    module.add_function(wrap_pyfunction!(packed::pack, module)?)?;
+    module.add_function(wrap_pyfunction!(packed::unpack, module)?)?;
+    module.add_function(wrap_pyfunction!(packed::read_batch, module)?)?;
+    module.add_function(wrap_pyfunction!(packed::read_seed, module)?)?;
+    module.add_function(wrap_pyfunction!(packed::check_replacements, module)?)?;
+    module.add_function(wrap_pyfunction!(packed::refuse, module)?)?;
+    module.add_function(wrap_pyfunction!(xla::xla_handlers, module)?)?;
     Ok(())
 }

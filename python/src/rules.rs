@@ -106,6 +106,12 @@ impl Rules {
         self.0.max_legal_actions()
     }
 
+    /// The bytes of a packed position. See `outflank.packed`.
+    #[getter]
+    fn packed_size(&self) -> usize {
+        self.0.packed_size()
+    }
+
     /// The names of an observation's planes, in order.
     #[getter]
     fn planes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {

@@ -2,13 +2,12 @@
 
 use outflank::batch::{Batch, Options, Start};
 use outflank::search::Stopper;
-use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyString, PyTuple, PyType};
 
 use crate::arrays::{self, Array};
-use crate::errors::{OrRaise, wrong_type};
+use crate::errors::{OrRaise, invalid, wrong_type};
 use crate::interrupt::watched;
 use crate::observations::Format;
 use crate::outputs::{Steps, Wanted, opponent_searches};
@@ -43,7 +42,7 @@ pub struct VectorEnv {
 /// What a pickle holds beside the batch: the three switches, `float32` and `channels_last`.
 type Switches = [bool; 5];
 
-fn read_start(start: &Bound<'_, PyAny>) -> PyResult<Start> {
+pub fn read_start(start: &Bound<'_, PyAny>) -> PyResult<Start> {
     // Every position has a slash between its ranks.
     if let Ok(word) = start.extract::<&str>()
         && !word.contains('/')
@@ -69,16 +68,6 @@ fn read_start(start: &Bound<'_, PyAny>) -> PyResult<Start> {
 impl VectorEnv {
     fn wrap(py: Python<'_>, batch: Batch, wanted: Wanted) -> PyResult<Self> {
         Ok(Self { steps: Steps::new(py, &batch, wanted)?, batch })
-    }
-
-    /// An index as Python counts them, from either end.
-    fn index(&self, index: isize) -> PyResult<usize> {
-        let len = self.batch.num_games();
-        let from_front =
-            if index < 0 { len.checked_add_signed(index) } else { Some(index as usize) };
-        from_front.filter(|&index| index < len).ok_or_else(|| {
-            PyIndexError::new_err(format!("there is no game {index} in a batch of {len}"))
-        })
     }
 }
 
@@ -161,15 +150,54 @@ impl VectorEnv {
     }
 
     /// Restarts every game. A seed does the same here as it does before the first reset.
-    #[pyo3(signature = (seed=None, *, out=None))]
+    ///
+    /// mask: a boolean for each game; only those with True restart. It does not go with a seed.
+    #[pyo3(signature = (seed=None, *, mask=None, out=None))]
     fn reset<'py>(
         &mut self,
         py: Python<'py>,
         seed: Option<&Bound<'py, PyAny>>,
+        mask: Option<&Bound<'py, PyAny>>,
         out: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Object<'py>> {
+        if seed.is_some() && mask.is_some() {
+            return Err(invalid(
+                "a seed restarts every game, so it does not go with a mask".into(),
+            ));
+        }
         let seed = seed.map(|seed| arguments::whole("the seed", seed)).transpose()?;
-        self.steps.make(py, &mut self.batch, out, |batch, outputs| batch.reset(seed, outputs))
+        let mask =
+            mask.map(|mask| arrays::flags("mask", mask, self.batch.num_games())).transpose()?;
+        self.steps.make(py, &mut self.batch, out, |batch, outputs| match &mask {
+            Some(mask) => batch.reset_masked(mask, outputs),
+            None => batch.reset(seed, outputs),
+        })
+    }
+
+    /// Every game's position, packed: `(num_envs, rules.packed_size)` uint8.
+    fn positions<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
+        let batch = &self.batch;
+        buffers::filled(py, &[batch.num_games(), batch.rules().packed_size()], |rows| {
+            py.detach(|| batch.positions(rows)).or_raise()
+        })
+    }
+
+    /// Puts game `indices[k]` at the packed position `rows[k]`, and returns the Step of all games.
+    ///
+    /// A row that is damaged, whose game is over, or in which the opponent is to act is refused.
+    #[pyo3(signature = (indices, rows, *, out=None))]
+    fn set_positions<'py>(
+        &mut self,
+        indices: &Bound<'py, PyAny>,
+        rows: &Bound<'py, PyAny>,
+        out: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Object<'py>> {
+        let (py, games) = (rows.py(), self.batch.num_games());
+        let (indices, rows) = arrays::replacements(self.batch.rules(), games, indices, rows)?;
+        let rows = rows.as_slice()?;
+        self.steps.make(py, &mut self.batch, out, |batch, outputs| {
+            batch.set_positions(&indices, rows, outputs)
+        })
     }
 
     /// Plays one action in each game: any integer array, list or CPU tensor of ids.
@@ -231,13 +259,13 @@ impl VectorEnv {
     }
 
     /// A copy of one game at its current position, without its history.
-    fn state(&self, index: isize) -> PyResult<State> {
-        self.batch.state(self.index(index)?).or_raise().map(State)
+    fn state(&self, index: i64) -> PyResult<State> {
+        self.batch.state(arrays::index(index, self.batch.num_games())?).or_raise().map(State)
     }
 
     /// The last position of a game that the last step ended.
-    fn final_state(&self, index: isize) -> PyResult<State> {
-        self.batch.final_state(self.index(index)?).or_raise().map(State)
+    fn final_state(&self, index: i64) -> PyResult<State> {
+        self.batch.final_state(arrays::index(index, self.batch.num_games())?).or_raise().map(State)
     }
 
     /// An independent copy, which goes on exactly as this one would.

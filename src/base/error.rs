@@ -29,6 +29,8 @@ pub enum ErrorKind {
     OutOfResources,
     /// A file or a pipe failed.
     Io,
+    /// A GPU or its driver is missing, too old, or has failed.
+    Device,
 }
 
 /// A refusal. The call that returned it changed nothing.

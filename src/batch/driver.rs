@@ -7,6 +7,7 @@ use crate::board::cpu::{Cpu, compiled_for, with_cpu};
 use crate::board::{Outcome, Player};
 use crate::engine::{Stopper, Strategy};
 use crate::games::FullGame;
+use crate::packed::draws::next_start;
 
 /// How often in a row the opponent may end a new game before the caller has acted in it.
 const DEALS: usize = 100;
@@ -17,7 +18,7 @@ pub(super) struct Driver<G: FullGame> {
     pub seat: Seat,
     opponent: Strategy,
     pub stopper: Stopper,
-    starts: Vec<G::Position>,
+    pub starts: Vec<G::Position>,
     random_placement: bool,
     /// The size of the batch.
     games: usize,
@@ -91,9 +92,7 @@ impl<G: FullGame> Driver<G> {
             // The starts may have been checked against a hurried opponent, who plays at random.
             let opponent = if deals < DEALS { self.opponent } else { Strategy::Random };
             deals += 1;
-            let dealt = index as u64 + u64::from(*round) * self.games as u64;
-            *round = round.wrapping_add(1);
-            let start = self.starts[(dealt % self.starts.len() as u64) as usize];
+            let start = self.starts[next_start(index, self.games, round, self.starts.len())];
             if let Some(position) = self.open(cpu, opponent, start, rng, legal) {
                 return position;
             }
@@ -177,13 +176,20 @@ pub(super) fn read_running<G: FullGame>(
     let (mut positions, mut legal) = (Vec::new(), G::Legal::default());
     positions.try_reserve_exact(texts.len())?;
     for (index, text) in texts.iter().enumerate() {
-        let position = game.read(text).and_then(|position| {
-            match with_cpu!(|cpu| game.generate(cpu, &position, &mut legal)) {
-                Some(outcome) => Err(Error::position(format!("the game is over: {outcome}"))),
-                None => Ok(position),
-            }
-        });
+        let position = game.read(text).and_then(|position| running(game, position, &mut legal));
         positions.push(position.map_err(|error| error.within(format_args!("{what} {index}")))?);
     }
     Ok(positions)
+}
+
+/// Refuses a position whose game is over.
+pub(super) fn running<G: FullGame>(
+    game: &G,
+    position: G::Position,
+    legal: &mut G::Legal,
+) -> Result<G::Position> {
+    match with_cpu!(|cpu| game.generate(cpu, &position, legal)) {
+        Some(outcome) => Err(Error::position(format!("the game is over: {outcome}"))),
+        None => Ok(position),
+    }
 }

@@ -18,8 +18,12 @@
 //! ```
 
 mod driver;
+// For the Python package. It is no part of the stable API.
+#[doc(hidden)]
+pub mod external;
 mod options;
 mod outputs;
+mod positions;
 mod queries;
 pub(crate) mod rows;
 mod sampling;
@@ -35,16 +39,16 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_GAMES;
 #[cfg(doc)]
 use crate::base::limits::{MAX_STARTS, MAX_THREADS};
+use crate::base::memory;
 use crate::base::pool::Pool;
-use crate::base::{memory, rng};
 use crate::board::action_ref::ActionRef;
 use crate::engine::Stopper;
 use crate::games::{Family, FullGame, PerGame, Rules, map_game, on_game};
+use crate::packed::draws::Draw;
 use driver::Driver;
 pub use options::{OnIllegal, Options, Seat, Start};
 pub use outputs::Outputs;
 pub use queries::Ending;
-pub(crate) use sampling::check_logits;
 use shard::{Orders, SHARD, Shard};
 
 /// Games under one set of rules that are stepped together, on threads that the batch owns.
@@ -74,14 +78,6 @@ pub(crate) struct Games<G: FullGame> {
     shards: Vec<Shard<G>>,
 }
 
-/// What random numbers are drawn for. Each call has streams of its own, one to a game.
-#[derive(Clone, Copy)]
-enum Draw {
-    Reset,
-    Step,
-    Sample,
-}
-
 impl Batch {
     /// A batch of `len` games, each at its start.
     ///
@@ -104,18 +100,22 @@ impl Batch {
         stopper: Stopper,
     ) -> Result<Self> {
         let mut batch = Self::undealt(rules.into(), len, options, stopper)?;
-        batch.advance(Orders::Restart, Outputs::default());
+        batch.advance(Orders::Restart(None), Outputs::default());
         // So the first `reset` deals these same games, with or without the seed.
         batch.tick = 0;
         Ok(batch)
     }
 
-    /// A batch whose games have yet to be given their positions.
-    fn undealt(rules: Rules, len: usize, options: Options, stopper: Stopper) -> Result<Self> {
+    fn check_size(len: usize) -> Result<()> {
         if len == 0 {
             return Err(Error::argument("a batch needs at least one game"));
         }
-        Error::check_limit("the number of games", len, MAX_GAMES)?;
+        Error::check_limit("the number of games", len, MAX_GAMES)
+    }
+
+    /// A batch whose games have yet to be given their positions.
+    fn undealt(rules: Rules, len: usize, options: Options, stopper: Stopper) -> Result<Self> {
+        Self::check_size(len)?;
         let pool = Pool::new(options.threads)?;
         let games = map_game!(PerGame::new(&rules), |game| {
             let driver = Driver::new(game, &options, len, stopper)?;
@@ -182,7 +182,20 @@ impl Batch {
         if let Some(seed) = seed {
             (self.options.seed, self.tick) = (seed, 0);
         }
-        self.advance(Orders::Restart, outputs);
+        self.advance(Orders::Restart(None), outputs);
+        Ok(())
+    }
+
+    /// Restarts the games whose entry of `mask` is not 0, each at its next start. The others stay
+    /// as they are; the outputs are written for all.
+    ///
+    /// # Errors
+    ///
+    /// As [`Batch::reset`], and for a mask of the wrong length.
+    pub fn reset_masked(&mut self, mask: &[u8], outputs: Outputs<'_>) -> Result<()> {
+        Error::check_len("mask", mask.len(), self.len)?;
+        self.prepare(&outputs)?;
+        self.advance(Orders::Restart(Some(mask)), outputs);
         Ok(())
     }
 
@@ -254,17 +267,16 @@ impl Batch {
         Some(first.into_inner()).filter(|&index| index != usize::MAX)
     }
 
-    /// The seed of one call's random numbers, and the tick that follows the call.
-    fn key(&self, draw: Draw) -> (u64, u64) {
-        // Tick 0 belongs to the first deal, whether or not a reset repeats it.
-        let tick = if matches!(draw, Draw::Reset) { self.tick } else { self.tick.max(1) };
-        (rng::hash([self.options.seed, tick, draw as u64]), tick.wrapping_add(1))
-    }
-
     fn advance(&mut self, orders: Orders<'_>, mut outputs: Outputs<'_>) {
-        let (key, tick) =
-            self.key(if matches!(orders, Orders::Restart) { Draw::Reset } else { Draw::Step });
-        self.tick = if matches!(orders, Orders::Stay) { self.tick } else { tick };
+        let draw = match orders {
+            Orders::Restart(None) => Some(Draw::Reset),
+            Orders::Restart(Some(_)) => Some(Draw::Restart),
+            Orders::Play { .. } => Some(Draw::Step),
+            Orders::Stay | Orders::Relist => None,
+        };
+        let key;
+        (key, self.tick) =
+            draw.map_or((0, self.tick), |draw| draw.key(self.options.seed, self.tick));
         let (rules, (writing, streamed)) = (&self.rules, outputs.plan());
 
         on_game!(&mut self.games, |Games { driver, shards }| {

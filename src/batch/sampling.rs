@@ -7,6 +7,7 @@ use super::{Batch, Draw};
 use crate::base::error::{Error, Result};
 use crate::base::rng::Rng;
 use crate::games::on_game;
+use crate::packed::sampling::{check_temperature, draw};
 
 impl Batch {
     /// Draws a uniformly random legal action for each game.
@@ -16,7 +17,7 @@ impl Batch {
     /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for a slice of the wrong length.
     pub fn sample_actions(&mut self, actions: &mut [i32]) -> Result<()> {
         Error::check_len("actions", actions.len(), self.len)?;
-        let (key, tick) = self.key(Draw::Sample);
+        let (key, tick) = Draw::Sample.key(self.options.seed, self.tick);
         on_game!(&self.games, |games| {
             let tasks = games.shards.iter().zip(actions.chunks_mut(SHARD));
             self.pool.run(self.len * 5, tasks, |(shard, actions)| {
@@ -53,28 +54,25 @@ impl Batch {
         Error::check_len("logits", logits.len(), self.len.saturating_mul(width))?;
         Error::check_len("actions", actions.len(), self.len)?;
         Error::check_len("log_probs", log_probs.len(), self.len)?;
-        if !(temperature.is_finite() && temperature >= 0.0) {
-            let message =
-                format!("the temperature must be finite and at least 0, not {temperature}");
-            return Err(Error::argument(message));
-        }
+        check_temperature(temperature)?;
         let ((key, tick), mut drawn, errors) =
-            (self.key(Draw::Sample), Vec::new(), Mutex::new(Vec::new()));
+            (Draw::Sample.key(self.options.seed, self.tick), Vec::new(), Mutex::new(Vec::new()));
         drawn.try_reserve_exact(self.len)?;
         drawn.resize(self.len, (0, 0.0));
         on_game!(&self.games, |games| {
             let tasks = games.shards.iter().zip(drawn.chunks_mut(SHARD));
             self.pool.run(self.len * 400, tasks, |(shard, drawn)| {
-                let mut weights = Vec::new();
+                let mut weights = [0.0; 256];
                 for ((drawn, ids), index) in drawn.iter_mut().zip(shard.lists()).zip(shard.first..)
                 {
                     let (row, rng) =
                         (&logits[index * width..][..width], Rng::new(key, index as u64));
-                    match draw(ids, row, temperature, rng, &mut weights) {
+                    let logits = ids.iter().map(|&id| (id, row[usize::from(id)]));
+                    match draw(logits, temperature, rng, &mut weights) {
                         Ok(choice) => *drawn = choice,
                         Err(error) => {
                             let mut errors = errors.lock().unwrap_or_else(PoisonError::into_inner);
-                            return errors.push(error.in_game(index));
+                            return errors.push(Error::from(error).in_game(index));
                         }
                     }
                 }
@@ -88,46 +86,4 @@ impl Batch {
         self.tick = tick;
         Ok(())
     }
-}
-
-/// One game's action and its log-probability. `libm` gives the same bits on every platform.
-fn draw(
-    ids: &[u16],
-    logits: &[f32],
-    temperature: f32,
-    mut rng: Rng,
-    cumulative: &mut Vec<f64>,
-) -> Result<(u16, f32)> {
-    let (best, highest) = check_logits(ids, |_, id| logits[usize::from(id)])?;
-    if temperature == 0.0 {
-        return Ok((best, 0.0));
-    }
-    let scaled = |id: u16| (logits[usize::from(id)] - highest) / temperature;
-    let mut total = 0.0;
-    cumulative.clear();
-    cumulative.extend(ids.iter().map(|&id| {
-        total += f64::from(libm::expf(scaled(id)));
-        total
-    }));
-    let point = rng.unit() * total;
-    let id = ids.get(cumulative.partition_point(|&sum| sum <= point)).copied().unwrap_or(best);
-    Ok((id, scaled(id) - libm::log(total) as f32))
-}
-
-/// Refuses logits that make no distribution, and returns the first best action with its logit.
-/// `logit(k, id)` is that of the `k`th legal action.
-pub(crate) fn check_logits(ids: &[u16], logit: impl Fn(usize, u16) -> f32) -> Result<(u16, f32)> {
-    let (mut best, mut highest) = (0, f32::NEG_INFINITY);
-    for (at, &id) in ids.iter().enumerate() {
-        let logit = logit(at, id);
-        if logit.is_nan() || logit == f32::INFINITY {
-            return Err(Error::argument(format!("the logit of the legal action {id} is {logit}")));
-        } else if logit > highest {
-            (best, highest) = (id, logit);
-        }
-    }
-    if highest == f32::NEG_INFINITY {
-        return Err(Error::argument("the logit of every legal action is -inf"));
-    }
-    Ok((best, highest))
 }

@@ -19,7 +19,10 @@ const USUAL_IDS: usize = 128;
 #[derive(Clone, Copy)]
 pub(super) enum Orders<'a> {
     Stay,
-    Restart,
+    /// Lists the legal actions of positions that were put in from outside.
+    Relist,
+    /// Every game, or those that a mask of the whole batch chooses.
+    Restart(Option<&'a [u8]>),
     /// Both slices cover the whole batch. Without `forfeits`, the actions are known to be legal.
     Play {
         actions: &'a [i32],
@@ -110,7 +113,10 @@ impl<G: FullGame> Shard<G> {
             let (index, round, legal) = (self.first + row, &mut self.rounds[row], &mut legal);
             let rng = || Rng::new(key, index as u64);
             match orders {
-                Orders::Play { active: Some(active), .. } if active[index] == 0 => {
+                Orders::Stay | Orders::Relist => _ = game.generate(cpu, position, legal),
+                Orders::Play { active: Some(active), .. } | Orders::Restart(Some(active))
+                    if active[index] == 0 =>
+                {
                     game.generate(cpu, position, legal);
                 }
                 Orders::Play { actions, .. } => {
@@ -130,8 +136,8 @@ impl<G: FullGame> Shard<G> {
                         }
                     }
                 }
-                _ => {
-                    *round = 0;
+                Orders::Restart(mask) => {
+                    *round = if mask.is_some() { *round } else { 0 };
                     *position = driver.start(cpu, index, round, &mut rng(), legal);
                 }
             }

@@ -90,13 +90,11 @@ impl Stored {
     fn fill<G: FullGame>(&self, Games { driver, shards }: &mut Games<G>) -> Result<()> {
         let positions = read_running(&driver.game, &self.positions, "game")?;
         memory::ensure(positions.len().saturating_mul(Shard::<G>::GROWTH))?;
-        let (actions, idle) = (vec![0; positions.len()], vec![0; positions.len()]);
-        let relist = Orders::Play { actions: &actions, active: Some(&idle), forfeits: false };
         let rows = positions.chunks(SHARD).zip(self.rounds.chunks(SHARD));
         for (shard, (positions, rounds)) in shards.iter_mut().zip(rows) {
             shard.positions.copy_from_slice(positions);
             shard.rounds[..rounds.len()].copy_from_slice(rounds);
-            shard.advance(driver, relist, 0);
+            shard.advance(driver, Orders::Relist, 0);
         }
         for &StoredEnding { index, outcome, viewer, ref position } in &self.endings {
             let finished = (Ending { index, outcome, viewer }, driver.game.read(position)?);

@@ -21,6 +21,9 @@ impl Plane {
     pub(crate) const TURNS: Self = Self { name: "turns", max: 10 };
 }
 
+/// No game's observation has more values than this.
+pub(crate) const MAX_OBSERVATION: usize = 3600;
+
 /// The order of an observation's axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Layout {
@@ -38,20 +41,32 @@ pub(crate) fn write_mask(ids: &[u16], mask: &mut [i8]) {
     ids.iter().for_each(|&id| mask[usize::from(id)] = 1);
 }
 
-/// Writes a zeroed plane: each rank gets one decimal digit of `turns`, the units on the first.
+/// The plane of turns, rank by rank, until only zeros are left. Each rank has one decimal digit of
+/// `turns`, the units on the first.
 ///
 /// The count is exact, the values stay small enough to feed a network unscaled, and the plane is
 /// its own mirror image. The last rank takes all that is left, up to 10: on the smallest board,
 /// of six ranks, that reaches the highest turn limit.
 #[inline(always)]
-pub(crate) fn write_turns(plane: &mut [u8], size: Size, mut turns: u32) {
-    let (digits, last) = plane.split_at_mut(size.cells() - usize::from(size.files));
-    for rank in digits.chunks_exact_mut(size.files.into()) {
-        if turns == 0 {
-            return;
-        }
-        rank.fill((turns % 10) as u8);
+fn turn_digits(size: Size, mut turns: u32) -> impl Iterator<Item = u8> {
+    (1..size.ranks + 1).map_while(move |rank| {
+        let digit = if rank < size.ranks { turns % 10 } else { turns.min(Plane::TURNS.max.into()) };
+        let any = turns != 0;
         turns /= 10;
+        any.then_some(digit as u8)
+    })
+}
+
+/// Writes the plane of turns, which is zeroed.
+#[inline(always)]
+pub(crate) fn write_turns(plane: &mut [u8], size: Size, turns: u32) {
+    for (digit, rank) in turn_digits(size, turns).zip(plane.chunks_exact_mut(size.files.into())) {
+        rank.fill(digit);
     }
-    last.fill(turns.min(Plane::TURNS.max.into()) as u8);
+}
+
+/// What the plane of turns has on one rank.
+#[inline(always)]
+pub(crate) fn turns_on(rank: u8, size: Size, turns: u32) -> u8 {
+    turn_digits(size, turns).nth(rank.into()).unwrap_or(0)
 }

@@ -2,6 +2,7 @@
 
 use core::ops::{BitAnd, BitOr, Sub};
 
+use super::cpu::ON_GPU;
 use super::{Direction, EAST, NORTH, SOUTH, Square, WEST};
 
 /// A set of squares that can be moved as a whole: a [`Wide`], or a vector register holding one.
@@ -66,7 +67,14 @@ impl Wide {
 
     #[inline(always)]
     pub fn contains(&self, bit: u8) -> bool {
-        self.0[usize::from(bit / 64)] >> (bit % 64) & 1 != 0
+        let [a, b, c] = self.0;
+        let word = match bit / 64 {
+            word if !ON_GPU => self.0[usize::from(word)],
+            0 => a,
+            1 => b,
+            _ => c,
+        };
+        word >> (bit % 64) & 1 != 0
     }
 
     #[inline(always)]

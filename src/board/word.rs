@@ -37,6 +37,8 @@ pub(crate) trait Word:
     fn without_lowest(self) -> Self;
     /// The low and the high 64 bits.
     fn halves(self) -> [u64; 2];
+    /// Undoes [`Word::halves`].
+    fn from_halves(halves: [u64; 2]) -> Self;
     /// The first `ranks` ranks in the opposite order.
     fn flip(self, ranks: u8) -> Self;
 
@@ -120,6 +122,11 @@ impl Word for u64 {
     }
 
     #[inline(always)]
+    fn from_halves([low, _]: [u64; 2]) -> Self {
+        low
+    }
+
+    #[inline(always)]
     fn flip(self, ranks: u8) -> Self {
         self.swap_bytes() >> (64 - 8 * ranks)
     }
@@ -132,6 +139,11 @@ impl Word for u128 {
     #[inline(always)]
     fn halves(self) -> [u64; 2] {
         [self as u64, (self >> 64) as u64]
+    }
+
+    #[inline(always)]
+    fn from_halves([low, high]: [u64; 2]) -> Self {
+        Self::from(high) << 64 | Self::from(low)
     }
 
     #[inline(always)]

@@ -72,6 +72,12 @@ macro_rules! list_games {
                     })+)*
                 }
             }
+
+            pub fn variant(&self) -> &'static str {
+                match self {
+                    $($(Self::$variant(_) => stringify!($variant),)+)*
+                }
+            }
         }
 
         /// Evaluates an expression, compiled once for each game, on what a [`PerGame`] holds.

@@ -2,7 +2,7 @@
 
 #![cfg(not(target_os = "cuda"))]
 
-use super::Notation;
+use super::{Faults, Notation};
 use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_TEXT_BYTES;
 use crate::base::text;
@@ -67,4 +67,11 @@ impl<const OWN: usize> Fields<OWN> {
         let side = &G::player(position).name()[..1];
         format!("{board} {side} {} {}", own.join(" "), G::turns(position))
     }
+}
+
+/// Runs a check of a position, and refuses it with every fault that was found.
+pub(crate) fn refuse_faults(check: impl FnOnce(&mut dyn Faults)) -> Result<()> {
+    let mut faults = Vec::new();
+    check(&mut |fault: std::fmt::Arguments<'_>| faults.push(fault.to_string()));
+    if faults.is_empty() { Ok(()) } else { Err(Error::position(faults.join("; "))) }
 }

@@ -1,15 +1,23 @@
 //! The [`Game`] trait: a game's rules and encodings. All of it runs on a GPU too.
 
-use core::fmt::Debug;
+use core::fmt::{Arguments, Debug};
 
 use super::house_rule::HouseRule;
 use crate::board::cpu::{Cpu, with_cpu};
 use crate::board::plane::Plane;
-use crate::board::{ActionKind, Intent, Outcome, PieceType, Player, Size};
+use crate::board::{ActionKind, Intent, Outcome, PieceType, Player, Size, Square};
 
 /// Room for the ids of any position's legal actions, and for [`Game::list`] to overshoot.
 pub(crate) type IdBuffer = [u16; 1024];
 pub(crate) const ID_BUFFER: IdBuffer = [0; 1024];
+
+/// Room for the words of any position. `docs/encodings.md` describes them, and they are frozen.
+pub(crate) type Words = [u64; 13];
+
+/// Is told each reason for which a position is impossible.
+pub(crate) trait Faults: FnMut(Arguments<'_>) {}
+
+impl<F: FnMut(Arguments<'_>)> Faults for F {}
 
 /// What is known of a game before its house rules are chosen.
 pub(crate) struct Profile {
@@ -49,8 +57,15 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     type Action: Copy;
     /// A position's legal actions in the form that is quickest to generate.
     type Legal: Default;
+    /// What a player observes, before it is laid out in planes.
+    type View;
 
     const PROFILE: &'static Profile;
+    /// How many of [`Words`] a position takes.
+    const WORDS: usize;
+    /// Whether judging a position can take a search, which asks [`Cpu::gives_up`].
+    #[cfg_attr(not(target_os = "cuda"), allow(dead_code))]
+    const SEARCHES: bool = false;
 
     /// From the codes of its house rules, which go together.
     fn new(codes: &[u32]) -> Self;
@@ -65,6 +80,18 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     }
     /// The same on every platform.
     fn hash(position: &Self::Position) -> u64;
+
+    fn pack(position: &Self::Position) -> Words;
+    /// Undoes [`Game::pack`]. Other words give some position that packs otherwise, or an impossible one.
+    fn unpack(&self, words: &Words) -> Self::Position;
+    /// Finds what is impossible about a position. Only one without a fault can be played from.
+    fn check<C: Cpu>(
+        &self,
+        cpu: C,
+        position: &Self::Position,
+        scratch: &mut Self::Legal,
+        fault: &mut impl Faults,
+    );
 
     /// Judges a position: fills `legal`, which is empty if there is an outcome.
     fn generate<C: Cpu>(
@@ -103,6 +130,9 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
         buffer: &'a mut IdBuffer,
     ) -> &'a [u16];
 
+    /// [`Game::list`] without a buffer.
+    fn each_id(&self, position: &Self::Position, legal: &Self::Legal, visit: impl FnMut(u16));
+
     /// [`Game::generate`] for [`Game::list`] alone.
     fn legal_ids<'a>(&self, position: &Self::Position, buffer: &'a mut IdBuffer) -> &'a [u16] {
         let mut legal = Self::Legal::default();
@@ -119,6 +149,10 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
 
     /// Writes every byte of `viewer`'s observation, channels first.
     fn observe<C: Cpu>(&self, cpu: C, position: &Self::Position, viewer: Player, out: &mut [u8]);
+
+    fn view<C: Cpu>(&self, cpu: C, position: &Self::Position, viewer: Player) -> Self::View;
+    /// [`Game::observe`] for one square as the viewer sees it: `put` gets each plane's value in turn.
+    fn observe_square(&self, view: &Self::View, square: Square, put: impl FnMut(u8));
 
     /// What an id in range says, on squares as the acting player sees them.
     fn intent(&self, id: u16) -> Option<Intent>;

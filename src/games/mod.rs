@@ -15,13 +15,14 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use game::{Game, ID_BUFFER, IdBuffer, Profile, Shape};
+pub(crate) use game::{Faults, Game, ID_BUFFER, IdBuffer, Profile, Shape, Words};
 #[cfg(not(target_os = "cuda"))]
 pub use {dispatch::GameKind, observations::Observations, rules::Rules};
 #[cfg(not(target_os = "cuda"))]
 pub(crate) use {
     dispatch::{Family, FullGame, PerGame, map_game, on_both, on_game},
     evaluation::Evaluation,
+    fields::refuse_faults,
     notation::Notation,
     rules::Settings,
 };

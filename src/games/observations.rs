@@ -4,7 +4,7 @@
 
 use super::Game;
 use crate::board::cpu::with_cpu;
-use crate::board::plane::Layout;
+use crate::board::plane::{Layout, MAX_OBSERVATION};
 use crate::board::{Player, Size};
 
 /// A buffer for one observation or several. Both types hold the same values.
@@ -16,9 +16,6 @@ pub enum Observations<'a> {
     /// Floats.
     F32(&'a mut [f32], Layout),
 }
-
-/// No game's observation has more values than this.
-const MAX_LEN: usize = 4096;
 
 impl Observations<'_> {
     pub(crate) fn len(&self) -> usize {
@@ -41,7 +38,7 @@ impl Observations<'_> {
 
 /// Fills `out` from the bytes, channels first, that `write` gives.
 fn convert<T: From<u8>>(write: &dyn Fn(&mut [u8]), size: Size, layout: Layout, out: &mut [T]) {
-    let bytes = &mut [0; MAX_LEN][..out.len()];
+    let bytes = &mut [0; MAX_OBSERVATION][..out.len()];
     write(bytes);
     let bytes = &*bytes;
     if layout == Layout::ChannelsFirst {

@@ -18,6 +18,7 @@ use crate::board::plane::Layout;
 use crate::board::{Action, Outcome, Player};
 use crate::games::{FullGame, Notation, Observations};
 use crate::games::{Game, PerGame, Rules, map_game, on_game};
+use crate::packed::row;
 pub(crate) use history::{Histories, History};
 
 /// A game in progress or finished: its rules, its position and the actions that led there.
@@ -60,6 +61,21 @@ impl State {
         Ok(Self { rules, history })
     }
 
+    /// A game at a position that [`State::to_packed`] gave.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidPosition`](crate::ErrorKind::InvalidPosition) for a row that is damaged, of another
+    /// game or board, or impossible under these rules, and
+    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for one of another length.
+    pub fn from_packed(rules: impl Into<Rules>, row: &[u8]) -> Result<Self> {
+        let rules = rules.into();
+        let history = map_game!(PerGame::new(&rules), |game| {
+            History::new(row::from_bytes(&game, row, &mut Default::default())?, game)
+        });
+        Ok(Self { rules, history })
+    }
+
     /// A game at a position, or else at its usual start.
     pub(crate) fn at(rules: Rules, position: Option<&str>) -> Result<Self> {
         position.map_or_else(|| Ok(Self::new(rules)), |text| Self::from_position(rules, text))
@@ -77,6 +93,15 @@ impl State {
     /// The position, in the game's notation.
     pub fn position(&self) -> String {
         on_game!(&self.history, |history| history.game.write(&history.position))
+    }
+
+    /// The position as [`Rules::packed_size`] bytes, the same on every platform and in every release.
+    pub fn to_packed(&self) -> Vec<u8> {
+        let mut bytes = vec![0; self.rules.packed_size()];
+        on_game!(&self.history, |History { game, position, .. }| row::to_bytes(
+            game, position, &mut bytes
+        ));
+        bytes
     }
 
     /// The side to act.

@@ -62,12 +62,13 @@ fn no_folder_imports_from_a_later_one() {
         level.or((name == "VERSION").then_some(0)).unwrap_or_else(|| panic!("what is {name}?"))
     };
     let mut upward = Vec::new();
-    for path in sources(Path::new("src")) {
+    // The kernels are a crate of their own, which has only the first four folders.
+    for path in sources(Path::new("src")).iter().filter(|at| !at.starts_with("src/cuda/kernels")) {
         let module = path.strip_prefix("src").unwrap().with_extension("");
         let module: Vec<_> = module.iter().map(|part| part.to_str().unwrap()).collect();
         if let [folder, _, ..] = module[..] {
             let depth = module.len() - usize::from(path.ends_with("mod.rs"));
-            let names = imports(&fs::read_to_string(&path).unwrap(), depth).into_iter();
+            let names = imports(&fs::read_to_string(path).unwrap(), depth).into_iter();
             let later = names.filter(|name| level(name) > level(folder));
             upward.extend(later.map(|name| format!("{} imports {name}", path.display())));
         } else {

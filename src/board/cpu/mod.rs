@@ -9,8 +9,14 @@ mod avx2;
 
 use crate::board::{Lanes, Wide};
 
+/// Whether this is the build for a GPU, where a thread's memory is dear and a branch is cheap.
+pub(crate) const ON_GPU: bool = cfg!(target_os = "cuda");
+
+/// The threads of a GPU that run in step.
+pub(crate) const WARP: usize = 32;
+
 /// Proof that a set of instructions is there, and the operations that differ between sets.
-pub(crate) trait Cpu: Copy + Send + Sync {
+pub(crate) trait Cpu: Copy {
     type Lanes: Lanes;
 
     /// Runs `work`, which must be `#[inline(always)]`, compiled for these instructions.
@@ -20,6 +26,18 @@ pub(crate) trait Cpu: Copy + Send + Sync {
 
     /// The index of the set bit that has `n` set bits below it.
     fn nth_bit(self, word: u64, n: u32) -> u32;
+
+    /// Asked at each stage of a search. After a yes, whatever the search says is thrown away.
+    #[inline(always)]
+    fn gives_up(self) -> bool {
+        false
+    }
+
+    /// Whether `test` holds for any of up to [`WARP`] items. A GPU may give each to another thread.
+    #[inline(always)]
+    fn any<T: Copy>(self, items: &[T], test: impl FnMut(T) -> bool) -> bool {
+        items.iter().copied().any(test)
+    }
 
     /// Each bit as a byte of 0 or 1, the lowest first.
     #[inline(always)]

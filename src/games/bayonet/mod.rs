@@ -6,14 +6,17 @@ mod explanation;
 mod hints;
 mod moves;
 mod notation;
+mod observation;
 mod outcome;
 mod position;
 mod rules;
+mod validity;
 
 use crate::board::cpu::Cpu;
-use crate::board::{ActionKind, Intent, Outcome, Player, Size, Word};
-use crate::games::{Game, IdBuffer, Profile};
+use crate::board::{ActionKind, Intent, Outcome, Player, Size, Square, Word};
+use crate::games::{Faults, Game, IdBuffer, Profile, Words};
 use moves::{Action, Legal};
+use observation::View;
 use position::{Phase, Position};
 pub(crate) use rules::Bayonet;
 use rules::HouseRules;
@@ -24,7 +27,7 @@ pub(crate) static PROFILE: Profile = Profile {
     house_rules: rules::HOUSE_RULES,
     shape: |codes| encoding::shape(HouseRules::new(codes).size()),
     pieces: &position::PIECE_TYPES,
-    planes: &encoding::PLANES,
+    planes: &observation::PLANES,
     special_actions: &[ActionKind::Place, ActionKind::Free, ActionKind::End],
     action_examples: "@c1, c2-c3, free or end",
     board_rule: "B1",
@@ -35,8 +38,10 @@ impl<W: Word> Game for Bayonet<W> {
     type Position = Position<W>;
     type Action = Action;
     type Legal = Legal<W>;
+    type View = View<W>;
 
     const PROFILE: &'static Profile = &PROFILE;
+    const WORDS: usize = 4 * size_of::<W>() / 8 + 1;
 
     #[inline(always)]
     fn new(codes: &[u32]) -> Self {
@@ -70,6 +75,27 @@ impl<W: Word> Game for Bayonet<W> {
 
     fn hash(position: &Position<W>) -> u64 {
         position.hash()
+    }
+
+    #[inline(always)]
+    fn pack(position: &Position<W>) -> Words {
+        position.pack()
+    }
+
+    #[inline(always)]
+    fn unpack(&self, words: &Words) -> Position<W> {
+        Position::unpack(words, self.board)
+    }
+
+    #[inline(always)]
+    fn check<C: Cpu>(
+        &self,
+        _: C,
+        position: &Position<W>,
+        _: &mut Legal<W>,
+        fault: &mut impl Faults,
+    ) {
+        validity::check(self, position, fault);
     }
 
     #[inline(always)]
@@ -121,6 +147,11 @@ impl<W: Word> Game for Bayonet<W> {
     }
 
     #[inline(always)]
+    fn each_id(&self, position: &Position<W>, legal: &Legal<W>, visit: impl FnMut(u16)) {
+        encoding::each_id(self, position, legal, visit);
+    }
+
+    #[inline(always)]
     fn decode(&self, id: u16) -> Action {
         encoding::decode(self, id)
     }
@@ -131,7 +162,17 @@ impl<W: Word> Game for Bayonet<W> {
 
     #[inline(always)]
     fn observe<C: Cpu>(&self, cpu: C, position: &Position<W>, viewer: Player, out: &mut [u8]) {
-        encoding::observe(self, cpu, position, viewer, out);
+        observation::observe(self, cpu, position, viewer, out);
+    }
+
+    #[inline(always)]
+    fn view<C: Cpu>(&self, _: C, position: &Position<W>, viewer: Player) -> View<W> {
+        View::new(self, position, viewer)
+    }
+
+    #[inline(always)]
+    fn observe_square(&self, view: &View<W>, square: Square, put: impl FnMut(u8)) {
+        view.observe_square(self.size, square, put);
     }
 
     fn intent(&self, id: u16) -> Option<Intent> {

@@ -2,6 +2,7 @@
 
 use crate::base::rng;
 use crate::board::{Piece, PieceType, Player, Size, Square, Word};
+use crate::games::Words;
 
 /// B3: each side's soldiers.
 pub(super) const SOLDIERS: u32 = 6;
@@ -153,11 +154,52 @@ impl<W: Word> Position<W> {
         Self { ours: side(self.ours), theirs: side(self.theirs), ..*self }
     }
 
+    #[inline(always)]
+    fn sets(&self) -> [W; 4] {
+        [self.ours.fighters, self.ours.prisoner, self.theirs.fighters, self.theirs.prisoner]
+    }
+
+    /// All but the pieces, in one word.
+    #[inline(always)]
+    fn turn(&self) -> u64 {
+        let turn = [self.player as u8, self.phase as u8, self.ours.clock.0, self.theirs.clock.0];
+        u64::from(self.turns) << 32 | u64::from(u32::from_le_bytes(turn))
+    }
+
     pub(super) fn hash(&self) -> u64 {
-        let (ours, theirs) = (self.ours, self.theirs);
-        let turn = [self.player as u8, self.phase as u8, ours.clock.0, theirs.clock.0];
-        let turn = u64::from(self.turns) << 32 | u64::from(u32::from_le_bytes(turn));
-        let sets = [ours.fighters, ours.prisoner, theirs.fighters, theirs.prisoner];
-        rng::hash(sets.into_iter().flat_map(W::halves).chain([turn]))
+        rng::hash(self.sets().into_iter().flat_map(W::halves).chain([self.turn()]))
+    }
+
+    /// The turn, the low halves of the sets, and then their high halves.
+    #[inline(always)]
+    pub(super) fn pack(&self) -> Words {
+        let mut words = Words::default();
+        words[0] = self.turn();
+        for (index, set) in self.sets().into_iter().enumerate() {
+            [words[1 + index], words[5 + index]] = set.halves();
+        }
+        words
+    }
+
+    #[inline(always)]
+    pub(super) fn unpack(words: &Words, board: W) -> Self {
+        let [player, phase, our_clock, their_clock] = (words[0] as u32).to_le_bytes();
+        let side = |first: usize, room: W, clock| Side {
+            fighters: W::from_halves([words[first], words[first + 4]]) & room,
+            prisoner: W::from_halves([words[first + 1], words[first + 5]]) & room,
+            clock: Clock(clock),
+        };
+        let ours = side(1, board, our_clock);
+        Self {
+            ours,
+            theirs: side(3, board & !ours.all(), their_clock),
+            turns: (words[0] >> 32) as u32,
+            player: if player == 0 { Player::White } else { Player::Black },
+            phase: match phase {
+                0 => Phase::Place,
+                1 => Phase::Move,
+                _ => Phase::After,
+            },
+        }
     }
 }

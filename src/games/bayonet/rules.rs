@@ -1,7 +1,7 @@
 //! Bayonet's house rules, and the regions of the board that follow from them.
 
 use super::encoding::Tables;
-use crate::board::{Size, Square, Word};
+use crate::board::{Size, Word};
 use crate::games::house_rule::{MAX_TURN_LIMIT, house_rules};
 
 pub(super) const MAX_ESCAPE_TURNS: u8 = 99;
@@ -35,6 +35,7 @@ pub(crate) struct Bayonet<W> {
     pub(super) expendable: bool,
     pub(super) turn_limit: u32,
 
+    pub(super) board: W,
     /// For north, east, south and west, the squares that one step that way can reach.
     pub(super) steps: [W; 4],
     /// The same, less those just beyond a wire (B7).
@@ -57,9 +58,10 @@ impl<W: Word> Bayonet<W> {
         let (size, camp) = (rules.size(), rules.camp as u8);
         let corners_only = rules.edge_capture == EdgeCapture::Corner;
         let (last_file, last_rank) = (size.files - 1, size.ranks - 1);
+        let files = (0..W::STRIDE).fold(W::EMPTY, |set, _| set << W::STRIDE | W::below(size.files));
         let ranks = |from: u8, to: u8| {
-            let rank = |rank| W::below(size.files) << W::bit(Square::new(0, rank));
-            (from..to).fold(W::EMPTY, |set, index| set | rank(index))
+            let through = !W::EMPTY >> (size_of::<W>() as u8 * 8 - to * W::STRIDE);
+            files & through & !W::below(from * W::STRIDE)
         };
         let (board, rank) = (ranks(0, size.ranks), |rank| ranks(rank, rank + 1));
         let (west, east) = (W::FIRST_FILE & board, (W::FIRST_FILE << last_file) & board);
@@ -73,6 +75,7 @@ impl<W: Word> Bayonet<W> {
             corners_only,
             expendable: rules.captive == Captive::Expendable,
             turn_limit: rules.turn_limit,
+            board,
             steps,
             slides: [
                 steps[0] & !(rank(camp) | rank(far_wire)),

@@ -1,14 +1,12 @@
-//! Manevar's action ids and observations. Both are frozen; `docs/encodings.md` describes them.
+//! Manevar's action ids. They are frozen; `docs/encodings.md` describes them.
 
+use super::SIZE;
 use super::moves::Legal;
-use super::position::{Position, Progress};
-use super::{Manevar, SIZE};
-use crate::board::cpu::{self, Cpu, compiled_for};
-use crate::board::plane::{self, Plane};
-use crate::board::{DIAGONAL, Direction, Intent, Lanes, Player, STRAIGHT, Wide};
+use crate::board::cpu::{Cpu, compiled_for};
+use crate::board::{DIAGONAL, Direction, Intent, STRAIGHT, Wide};
 use crate::games::IdBuffer;
 
-const CELLS: usize = SIZE.cells();
+pub(super) const CELLS: usize = SIZE.cells();
 
 /// The longest straight action (M8) and the longest diagonal one (M10).
 pub(super) const STRAIGHT_REACH: u8 = 8;
@@ -86,7 +84,7 @@ impl Action {
 }
 
 /// Each bit's cell.
-static CELL_OF: [u16; 192] = {
+pub(super) static CELL_OF: [u16; 192] = {
     let (mut table, mut bit) = ([0; 192], 0);
     while bit < table.len() {
         table[bit] = SIZE.cell(Wide::square(bit as u8)) as u16;
@@ -95,19 +93,30 @@ static CELL_OF: [u16; 192] = {
     table
 };
 
+/// For each plane, what to add to the cell on which an action lands to get its id.
+static BASES: [u16; 256] = {
+    let mut table = [0; 256];
+    let mut plane = 0;
+    while plane < ACTION_PLANES {
+        let (files, ranks) = DISPLACEMENTS[plane];
+        table[plane] = ((plane * CELLS) as i32 - ranks as i32 * 13 - files as i32) as u16;
+        plane += 1;
+    }
+    table
+};
+
+#[inline(always)]
+pub(super) fn each_id(legal: &Legal, mut visit: impl FnMut(u16)) {
+    for (plane, targets) in legal.planes() {
+        let base = BASES[usize::from(plane)];
+        for bit in targets.bits() {
+            visit(base.wrapping_add(SIZE.cell(Wide::square(bit)) as u16));
+        }
+    }
+}
+
 #[inline(never)]
 pub(super) fn list<'a>(cpu: impl Cpu, legal: &Legal, buffer: &'a mut IdBuffer) -> &'a [u16] {
-    /// For each plane, what to add to the cell on which an action lands to get its id.
-    static BASES: [u16; 256] = {
-        let mut table = [0; 256];
-        let mut plane = 0;
-        while plane < ACTION_PLANES {
-            let (files, ranks) = DISPLACEMENTS[plane];
-            table[plane] = ((plane * CELLS) as i32 - ranks as i32 * 13 - files as i32) as u16;
-            plane += 1;
-        }
-        table
-    };
     // Most words are empty, and the rest have a few bits each: any branch on them is a coin toss.
     // So the words go into a queue, each with the place of its next id, and a word that has given
     // its lowest bit joins the end again if it has more.
@@ -168,103 +177,4 @@ pub(super) fn id(intent: Intent) -> Option<u16> {
 pub(super) fn mirror_plane(plane: usize) -> usize {
     let (files, ranks) = DISPLACEMENTS[plane];
     plane_of((-files, ranks)).unwrap_or(plane)
-}
-
-pub(super) const PLANES: [Plane; 23] = [
-    Plane::binary("own_leader"),
-    Plane::binary("own_heavy_infantry"),
-    Plane::binary("own_light_infantry"),
-    Plane::binary("own_heavy_cavalry"),
-    Plane::binary("own_light_cavalry"),
-    Plane::binary("own_archers"),
-    Plane::binary("own_horse_archers"),
-    Plane::binary("opponent_leader"),
-    Plane::binary("opponent_heavy_infantry"),
-    Plane::binary("opponent_light_infantry"),
-    Plane::binary("opponent_heavy_cavalry"),
-    Plane::binary("opponent_light_cavalry"),
-    Plane::binary("opponent_archers"),
-    Plane::binary("opponent_horse_archers"),
-    Plane::binary("own_range"),
-    Plane::binary("opponent_range"),
-    Plane::binary("engaged"),
-    Plane::binary("moved"),
-    Plane::binary("owes"),
-    Plane::binary("captured"),
-    Plane::binary("to_act"),
-    Plane::binary("black"),
-    Plane::TURNS,
-];
-
-#[inline(always)]
-pub(super) fn observe(
-    game: &Manevar,
-    cpu: impl Cpu,
-    position: &Position,
-    viewer: Player,
-    out: &mut [u8],
-) {
-    let view = position.seen_by(viewer);
-    let sides = view.sides_in(cpu);
-    let ranges = [game.range(&sides.ours, sides.empty), game.range(&sides.theirs, sides.empty)];
-    let [low, middle, high] = view.kinds;
-    let sets = [
-        low,
-        middle,
-        high,
-        view.theirs,
-        ranges[0].wide(),
-        ranges[1].wide(),
-        sides.engaged().wide(),
-    ];
-
-    // One byte for each cell, with a bit from each set. A rank spills into the next one, which is
-    // written after it.
-    let mut codes = [0; CELLS + 3];
-    for rank in 0..usize::from(SIZE.ranks) {
-        for half in 0..2 {
-            let mut bytes = 0;
-            for (digit, set) in sets.iter().enumerate() {
-                bytes |=
-                    u64::from_le_bytes(cpu::spread(set.rank(rank).to_le_bytes()[half])) << digit;
-            }
-            codes[rank * 13 + half * 8..][..8].copy_from_slice(&bytes.to_le_bytes());
-        }
-    }
-
-    // The last run overlaps the one before it, so that each is a whole vector.
-    const RUNS: [usize; 5] = [0, 32, 64, 96, CELLS - 32];
-    let mut runs = [[0; 32]; RUNS.len()];
-    for (run, start) in runs.iter_mut().zip(RUNS) {
-        run.copy_from_slice(&codes[start..start + 32]);
-    }
-
-    let ([boards @ .., moved, owes, captured, to_act, black, turns], _) =
-        out[..PLANES.len() * CELLS].as_chunks_mut::<CELLS>()
-    else {
-        unreachable!("an observation has more planes than these");
-    };
-    for (plane, index) in boards.iter_mut().zip(0..) {
-        let (bits, wanted) = match index {
-            0..7 => (15, index + 1),
-            7..14 => (15, index + 2),
-            _ => (1 << (index - 10), 1 << (index - 10)),
-        };
-
-        for (start, run) in RUNS.into_iter().zip(&runs) {
-            plane[start..start + 32].copy_from_slice(&cpu.matches(run, bits, wanted));
-        }
-    }
-    (*moved, *owes, *turns) = ([0; CELLS], [0; CELLS], [0; CELLS]);
-    let cell = |bit| usize::from(CELL_OF[usize::from(bit)]);
-    match view.progress {
-        Progress::MovedOne(bit) => moved[cell(bit)] = 1,
-        Progress::MovedTwo(first, second) => (moved[cell(first)], moved[cell(second)]) = (1, 1),
-        Progress::Owes(bit) => owes[cell(bit)] = 1,
-        Progress::Start | Progress::Captured => {}
-    }
-    *captured = [(view.progress == Progress::Captured).into(); CELLS];
-    *to_act = [(viewer == position.player).into(); CELLS];
-    *black = [viewer as u8; CELLS];
-    plane::write_turns(turns, SIZE, view.turns);
 }

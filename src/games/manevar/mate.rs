@@ -10,13 +10,16 @@
 //!   Leader, helps only by vacating its square. If lifting the piece off the board does not help,
 //!   no such move of it does.
 //! - A turn's last shot helps only if it removes an attacker or a piece adjacent to the Leader.
+//!
+//! A GPU must know the size of its stack, and sets that much aside for every thread that it could
+//! run. So nothing here is recursive, and all levels of the search share one [`Legal`].
 
 use super::encoding::{self, Action, DISPLACEMENTS};
 use super::moves::{Legal, Orders};
 use super::position::{Group, Kind, Position, Progress};
 use super::rules::Mate;
 use super::{Manevar, SIZE};
-use crate::board::cpu::{Cpu, compiled_for};
+use crate::board::cpu::{Cpu, WARP, compiled_for};
 use crate::board::{DIAGONAL, Lanes, NORTH, STRAIGHT, Wide};
 
 /// For each bit, the squares at the distance of a charge (M7).
@@ -102,8 +105,8 @@ struct Defence<'a, C> {
 struct Refuge {
     square: u8,
     /// For each enemy that could take him there, the squares on which a piece would stop it.
-    /// At most 11 light infantry and 8 cavalry.
-    ways: [Wide; 19],
+    /// None is empty, so there are at most 4 light infantry, two squares away, and 8 cavalry.
+    ways: [Wide; 12],
     len: usize,
 }
 
@@ -135,26 +138,61 @@ impl<C: Cpu> Defence<'_, C> {
         if self.threats(position).is_empty() {
             return true;
         }
-        let sides = position.sides();
-        if self.game.mate == Mate::Leader {
-            let mut legal = Legal::default();
+        let (game, cpu, sides) = (self.game, self.cpu, position.sides());
+        if game.mate == Mate::Leader {
             let orders = Orders { movers: sides.ours.leader, captures: true, shots: false };
-            self.game.actions_under(self.cpu, position, &orders, &mut legal);
-            return legal.onto(Wide::BOARD).any(|action| {
+            let steps = |legal: &mut Legal| game.actions_under(cpu, position, &orders, legal);
+            return self.any(Wide::BOARD, steps, |this, action| {
                 let mut after = *position;
-                after.perform(self.game, action);
-                self.threats(&after).is_empty()
+                after.perform(game, action);
+                this.threats(&after).is_empty()
             });
         }
-        if self.attack_saves(position) {
+        // An attack is a capture, a sacrifice and a shot at most.
+        let shot = |this: &mut Self, now: &Position| this.attack_saves(now, |_, _| false);
+        let sacrifice = |this: &mut Self, now: &Position| this.attack_saves(now, shot);
+        if self.attack_saves(position, sacrifice) {
             return true;
         }
-        let (refuges, count) = self.refuges(position);
+        let mut refuges = [Refuge::default(); 5];
+        let refuges = self.refuges(position, &mut refuges);
+        let done = |_: &mut Self, now: &Manoeuvre| now.needs(refuges).is_none();
+        let third = |this: &mut Self, now: &Manoeuvre| this.manoeuvre_saves(now, refuges, done);
+        let second = |this: &mut Self, now: &Manoeuvre| this.manoeuvre_saves(now, refuges, third);
         let movers = sides.ours.all - sides.engaged();
         (1..=3).any(|moves_left| {
             let start = Manoeuvre { position: *position, movers, first: None, moves_left };
-            self.manoeuvre_saves(&start, &refuges[..count])
+            self.manoeuvre_saves(&start, refuges, second)
         })
+    }
+
+    /// Whether `saves` holds for any action that `generate` gives and that lands on `squares`. It
+    /// may overwrite `scratch`, so the actions are taken out a few at a time.
+    #[inline(always)]
+    fn any(
+        &mut self,
+        squares: Wide,
+        generate: impl Fn(&mut Legal),
+        mut saves: impl FnMut(&mut Self, Action) -> bool,
+    ) -> bool {
+        let (mut actions, mut tried) = ([Action { plane: 0, to: 0 }; WARP], 0);
+        loop {
+            generate(self.scratch);
+            let len = self.scratch.copy_onto(squares, tried, &mut actions);
+            let cpu = self.cpu;
+            if cpu.gives_up()
+                || cpu.any(
+                    &actions[..len],
+                    #[inline(always)]
+                    |action| saves(self, action),
+                )
+            {
+                return true;
+            } else if len < WARP {
+                return false;
+            }
+            tried += WARP;
+        }
     }
 
     #[inline(never)]
@@ -162,9 +200,14 @@ impl<C: Cpu> Defence<'_, C> {
         compiled_for!(self.cpu, threats(self.game, self.cpu, position, self.scratch))
     }
 
-    /// Whether the rest of an attack (M17) saves the Leader.
-    fn attack_saves(&mut self, position: &Position) -> bool {
-        let sides = position.sides();
+    /// Whether the rest of an attack (M17) saves the Leader; `rest` tells that of its next stage.
+    #[inline(never)]
+    fn attack_saves(
+        &mut self,
+        position: &Position,
+        rest: impl Fn(&mut Self, &Position) -> bool,
+    ) -> bool {
+        let (game, cpu, sides) = (self.game, self.cpu, position.sides());
         let victims = match position.progress {
             Progress::Owes(_) => Wide::BOARD,
             Progress::Captured => {
@@ -176,42 +219,50 @@ impl<C: Cpu> Defence<'_, C> {
             }
             _ => sides.theirs.all,
         };
-        let mut legal = Legal::default();
-        self.game.actions(self.cpu, position, &mut legal);
-        legal.onto(victims).any(|action| {
+        let attacks = |legal: &mut Legal| game.actions(cpu, position, legal);
+        self.any(victims, attacks, |this, action| {
             let mut after = *position;
-            if after.perform(self.game, action) {
-                self.attack_saves(&after)
+            if after.perform(game, action) {
+                rest(this, &after)
             } else {
-                sides.theirs.leader.contains(action.to) || self.threats(&after).is_empty()
+                sides.theirs.leader.contains(action.to) || this.threats(&after).is_empty()
             }
         })
     }
 
     /// The Leader's square and those adjacent to it, less those that no blocking makes safe.
-    fn refuges(&mut self, position: &Position) -> ([Refuge; 5], usize) {
+    fn refuges<'r>(&mut self, position: &Position, refuges: &'r mut [Refuge; 5]) -> &'r [Refuge] {
         let ours = position.sides().ours;
         let mut alone = *position;
         alone.remove(ours.all - ours.leader);
-        let (mut refuges, mut count) = ([Refuge::default(); 5], 0);
-        let Some(leader) = ours.leader.first() else { return (refuges, 0) };
-        for square in ((ours.leader | ours.leader.adjacent()) - position.theirs).bits() {
+        let mut count = 0;
+        let Some(leader) = ours.leader.first() else { return &[] };
+        'squares: for square in ((ours.leader | ours.leader.adjacent()) - position.theirs).bits() {
             let mut board = alone;
             board.carry(leader, square);
             let refuge = &mut refuges[count];
             (refuge.square, refuge.len) = (square, 0);
             for capture in captures_of_leader(self.game, self.cpu, &board, self.scratch) {
-                refuge.ways[refuge.len] = way(self.game, &board, capture);
+                let way = way(self.game, &board, capture);
+                if way.is_empty() {
+                    continue 'squares;
+                }
+                refuge.ways[refuge.len] = way;
                 refuge.len += 1;
             }
-            count += usize::from(refuge.ways[..refuge.len].iter().all(|way| !way.is_empty()));
+            count += 1;
         }
-        (refuges, count)
+        &refuges[..count]
     }
 
-    /// Whether a manoeuvre has saved the Leader, or can.
+    /// Whether a manoeuvre has saved the Leader, or can; `rest` tells that after one more move.
     #[inline(never)]
-    fn manoeuvre_saves(&mut self, manoeuvre: &Manoeuvre, refuges: &[Refuge]) -> bool {
+    fn manoeuvre_saves(
+        &mut self,
+        manoeuvre: &Manoeuvre,
+        refuges: &[Refuge],
+        rest: impl Fn(&mut Self, &Manoeuvre) -> bool,
+    ) -> bool {
         compiled_for!(self.cpu, {
             let Some(mut needs) = manoeuvre.needs(refuges) else { return true };
             if (needs.blocks | needs.refuges).is_empty() {
@@ -222,39 +273,27 @@ impl<C: Cpu> Defence<'_, C> {
             if needs.slack && self.game.arrows_blocked {
                 needs.blocks = needs.blocks | manoeuvre.shields(&needs);
             }
-            let mut legal = Legal::default();
-            let orders = Orders::moves(manoeuvre.movers);
-            self.game.actions_under(self.cpu, position, &orders, &mut legal);
-
-            for action in legal.onto(needs.blocks | needs.refuges) {
-                let useful =
-                    if leader.contains(action.from()) { needs.refuges } else { needs.blocks };
-                if useful.contains(action.to)
-                    && self
-                        .manoeuvre_saves(&manoeuvre.after(action.from(), Some(action.to)), refuges)
-                {
-                    return true;
-                }
-            }
-            if !needs.slack {
-                return false;
+            let (game, cpu, orders) = (self.game, self.cpu, Orders::moves(manoeuvre.movers));
+            let moves = |legal: &mut Legal| game.actions_under(cpu, position, &orders, legal);
+            let blocks = self.any(needs.blocks | needs.refuges, moves, |this, action| {
+                let (from, to) = (action.from(), action.to);
+                let useful = if leader.contains(from) { needs.refuges } else { needs.blocks };
+                useful.contains(to) && rest(this, &manoeuvre.after(from, Some(to)))
+            });
+            if blocks || !needs.slack {
+                return blocks;
             }
             let (mut lifted, mut hopeless) = (leader, leader);
-            for action in legal.onto(Wide::BOARD - needs.blocks) {
-                let from = action.from();
+            self.any(Wide::BOARD - needs.blocks, moves, |this, action| {
+                let (from, to) = (action.from(), action.to);
                 if !lifted.contains(from) {
                     lifted = lifted.with(from);
-                    if !self.manoeuvre_saves(&manoeuvre.after(from, None), refuges) {
+                    if !rest(this, &manoeuvre.after(from, None)) {
                         hopeless = hopeless.with(from);
                     }
                 }
-                if !hopeless.contains(from)
-                    && self.manoeuvre_saves(&manoeuvre.after(from, Some(action.to)), refuges)
-                {
-                    return true;
-                }
-            }
-            false
+                !hopeless.contains(from) && rest(this, &manoeuvre.after(from, Some(to)))
+            })
         })
     }
 }

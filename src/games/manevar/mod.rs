@@ -7,15 +7,18 @@ mod hints;
 mod mate;
 mod moves;
 mod notation;
+mod observation;
 mod outcome;
 mod position;
 mod rules;
+mod validity;
 
 use crate::board::cpu::Cpu;
-use crate::board::{ActionKind, Intent, Outcome, Player, Size};
-use crate::games::{Game, IdBuffer, Profile, Shape};
+use crate::board::{ActionKind, Intent, Outcome, Player, Size, Square};
+use crate::games::{Faults, Game, IdBuffer, Profile, Shape, Words};
 use encoding::Action;
 use moves::Legal;
+use observation::View;
 use position::Position;
 use rules::HouseRules;
 pub(crate) use rules::Manevar;
@@ -33,7 +36,7 @@ pub(crate) static PROFILE: Profile = Profile {
         max_legal_actions: moves::MAX_LEGAL_ACTIONS,
     },
     pieces: &position::PIECE_TYPES,
-    planes: &encoding::PLANES,
+    planes: &observation::PLANES,
     special_actions: &[ActionKind::Sacrifice, ActionKind::End],
     action_examples: "f4-f6, f6xg7, d5:d9, sac@e6 or end",
     board_rule: "M1",
@@ -44,8 +47,11 @@ impl Game for Manevar {
     type Position = Position;
     type Action = Action;
     type Legal = Legal;
+    type View = View;
 
     const PROFILE: &'static Profile = &PROFILE;
+    const WORDS: usize = 13;
+    const SEARCHES: bool = true;
 
     #[inline(always)]
     fn new(codes: &[u32]) -> Self {
@@ -74,6 +80,27 @@ impl Game for Manevar {
 
     fn hash(position: &Position) -> u64 {
         position.hash()
+    }
+
+    #[inline(always)]
+    fn pack(position: &Position) -> Words {
+        position.pack()
+    }
+
+    #[inline(always)]
+    fn unpack(&self, words: &Words) -> Position {
+        Position::unpack(words)
+    }
+
+    #[inline(always)]
+    fn check<C: Cpu>(
+        &self,
+        cpu: C,
+        position: &Position,
+        scratch: &mut Legal,
+        fault: &mut impl Faults,
+    ) {
+        validity::check(self, cpu, position, scratch, fault);
     }
 
     #[inline(always)]
@@ -120,6 +147,11 @@ impl Game for Manevar {
     }
 
     #[inline(always)]
+    fn each_id(&self, _: &Position, legal: &Legal, visit: impl FnMut(u16)) {
+        encoding::each_id(legal, visit);
+    }
+
+    #[inline(always)]
     fn decode(&self, id: u16) -> Action {
         Action::from_id(id)
     }
@@ -131,7 +163,17 @@ impl Game for Manevar {
 
     #[inline(always)]
     fn observe<C: Cpu>(&self, cpu: C, position: &Position, viewer: Player, out: &mut [u8]) {
-        encoding::observe(self, cpu, position, viewer, out);
+        observation::observe(self, cpu, position, viewer, out);
+    }
+
+    #[inline(always)]
+    fn view<C: Cpu>(&self, cpu: C, position: &Position, viewer: Player) -> View {
+        View::new(self, cpu, position, viewer)
+    }
+
+    #[inline(always)]
+    fn observe_square(&self, view: &View, square: Square, put: impl FnMut(u8)) {
+        view.observe_square(square, put);
     }
 
     fn intent(&self, id: u16) -> Option<Intent> {

@@ -7,7 +7,7 @@ use super::Manevar;
 use super::encoding::{ACTION_PLANES, Action, BENT, DIAGONAL_REACH, DIAGONALS, END, SACRIFICE};
 use super::encoding::{STRAIGHT_REACH, sideways};
 use super::position::{Army, Position, Progress};
-use crate::board::cpu::{Cpu, compiled_for};
+use crate::board::cpu::{Cpu, ON_GPU, compiled_for};
 use crate::board::{DIAGONAL, Direction, EAST, Lanes, NORTH, SOUTH, STRAIGHT, WEST, Wide};
 
 /// Each kind's count (M2) times the most actions that one such piece can have.
@@ -24,17 +24,20 @@ macro_rules! each_direction {
     })*};
 }
 
+/// The words of a plane: those of a [`Wide`], and on a CPU one more, to fill a register.
+const WORDS: usize = if ON_GPU { 3 } else { 4 };
+
 /// The planes that hold an action, ascending, each with the squares on which its actions land.
-#[repr(C, align(32))]
+#[cfg_attr(not(target_os = "cuda"), repr(C, align(32)))]
 pub(crate) struct Legal {
-    targets: [[u64; 4]; ACTION_PLANES],
+    targets: [[u64; WORDS]; ACTION_PLANES],
     planes: [u8; ACTION_PLANES],
     len: usize,
 }
 
 impl Default for Legal {
     fn default() -> Self {
-        Self { targets: [[0; 4]; ACTION_PLANES], planes: [0; ACTION_PLANES], len: 0 }
+        Self { targets: [[0; WORDS]; ACTION_PLANES], planes: [0; ACTION_PLANES], len: 0 }
     }
 }
 
@@ -59,7 +62,7 @@ impl Legal {
     #[inline(always)]
     pub(super) fn planes(&self) -> impl Iterator<Item = (u8, Wide)> {
         let planes = self.planes.iter().zip(&self.targets[..self.len]);
-        planes.map(|(&plane, &[a, b, c, _])| (plane, Wide([a, b, c])))
+        planes.map(|(&plane, &[a, b, c, ..])| (plane, Wide([a, b, c])))
     }
 
     /// The actions that land on some squares.
@@ -69,6 +72,23 @@ impl Legal {
             (targets & squares).bits().map(move |to| Action { plane, to })
         };
         self.planes().flat_map(actions)
+    }
+
+    /// Fills `actions` with those of [`Legal::onto`] after the first `skipped`, and counts them.
+    #[inline(never)]
+    pub(super) fn copy_onto(&self, squares: Wide, skipped: usize, actions: &mut [Action]) -> usize {
+        let mut seen = 0usize;
+        for (plane, targets) in self.planes() {
+            for to in (targets & squares).bits() {
+                match seen.checked_sub(skipped).map(|at| actions.get_mut(at)) {
+                    Some(Some(action)) => *action = Action { plane, to },
+                    Some(None) => return actions.len(),
+                    None => {}
+                }
+                seen += 1;
+            }
+        }
+        seen - skipped
     }
 
     #[inline(always)]
@@ -113,10 +133,13 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// An empty plane is written too, then overwritten: a branch here would be a coin toss.
+    /// A CPU writes an empty plane too, then overwrites it: a branch here would be a coin toss.
     #[inline(always)]
     fn add(&mut self, plane: u8, targets: impl Lanes) {
-        self.legal.targets[self.len] = targets.words();
+        if ON_GPU && targets.is_empty() {
+            return;
+        }
+        self.legal.targets[self.len].copy_from_slice(&targets.words()[..WORDS]);
         self.legal.planes[self.len] = plane;
         self.len += usize::from(!targets.is_empty());
     }

@@ -1,19 +1,19 @@
-//! Manevar's positions as text, and the refusal of impossible ones.
+//! Manevar's positions as text.
 
 #![cfg(not(target_os = "cuda"))]
 
 use super::moves::Legal;
-use super::position::{KINDS, Kind, Position, Progress};
-use super::{Manevar, SIZE, outcome};
+use super::position::{KINDS, Position, Progress};
+use super::{Manevar, SIZE, validity};
 use super::{explanation, mate};
 use crate::base::error::{Error, Result};
 use crate::base::text;
 use crate::board::cpu::Portable;
 use crate::board::explanation::{Citation, Permit};
 use crate::board::{ActionKind, Intent, Outcome, Piece};
-use crate::board::{Lanes, Player, Square, Wide};
+use crate::board::{Player, Square, Wide};
 use crate::games::Notation;
-use crate::games::fields::Fields;
+use crate::games::fields::{Fields, refuse_faults};
 
 impl Notation for Manevar {
     fn read(&self, text: &str) -> Result<Position> {
@@ -84,34 +84,13 @@ fn read(game: &Manevar, text: &str) -> Result<Position> {
     for (square, owner, kind) in pieces {
         position.put(square, owner, KINDS[kind]);
     }
-    check_armies(&position).map_err(Error::position)?;
+    refuse_faults(|mut fault| _ = validity::check_armies(&position, &mut fault))?;
     position.progress = read_progress(&position, &progress).map_err(Error::position)?;
-    check_progress(game, &position).map_err(Error::position)?;
+    let scratch = &mut Legal::default();
+    refuse_faults(|mut fault| {
+        validity::check_progress(game, Portable, &position, scratch, &mut fault)
+    })?;
     Ok(position)
-}
-
-/// M2 gives each side the pieces that it starts with.
-fn check_armies(position: &Position) -> Result<(), String> {
-    let census = |position: &Position| {
-        let mut counts = [[0; KINDS.len()]; 2];
-        for (player, kind) in SIZE.squares().filter_map(|square| position.at(square)) {
-            counts[player as usize][kind.index()] += 1;
-        }
-        counts
-    };
-    let (counts, limits) = (census(position), census(&Position::START));
-    let mut faults = Vec::new();
-    for (player, kind) in Player::BOTH.into_iter().flat_map(|p| KINDS.map(|kind| (p, kind))) {
-        let [count, limit] = [counts, limits].map(|table| table[player as usize][kind.index()]);
-        if count > limit {
-            let name = kind.name();
-            faults.push(format!("{player} has {count} of the {name}, and M2 gives {limit}"));
-        }
-    }
-    if counts.iter().all(|side| side[Kind::Leader.index()] == 0) {
-        faults.push("there is no Leader at all".into());
-    }
-    if faults.is_empty() { Ok(()) } else { Err(faults.join("; ")) }
 }
 
 fn read_progress(position: &Position, field: &str) -> Result<Progress, String> {
@@ -140,30 +119,6 @@ fn read_progress(position: &Position, field: &str) -> Result<Progress, String> {
             text::quote(field)
         )),
     }
-}
-
-fn check_progress(game: &Manevar, position: &Position) -> Result<(), String> {
-    if position.progress == Progress::Start {
-        return Ok(());
-    }
-    let sides = position.sides();
-    if sides.ours.leader.is_empty() || sides.theirs.leader.is_empty() {
-        return Err("the turn would have ended when a Leader was captured (M18)".into());
-    }
-    let goes_on = outcome::turn_goes_on(game, Portable, position, &mut Legal::default());
-    if let Progress::Owes(bit) = position.progress {
-        let square = position.player.view(SIZE, Wide::square(bit));
-        if let Some(kind) = position.kind(bit).filter(|&kind| !game.pays_for_heavy_pieces(kind)) {
-            return Err(format!("the {} on {square} never owes a sacrifice (M14)", kind.name()));
-        } else if sides.ours.leader.adjacent().contains(bit) {
-            return Err(format!(
-                "a piece on {square} was engaged with the Leader, so nothing is owed for it (M15)"
-            ));
-        } else if !goes_on {
-            return Err(format!("no piece adjacent to {square} can be sacrificed (M15)"));
-        }
-    }
-    if goes_on { Ok(()) } else { Err("the turn would have ended: only end is left (M18)".into()) }
 }
 
 impl Position {

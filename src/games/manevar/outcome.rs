@@ -67,7 +67,7 @@ fn start_turn(
         Outcome::loss(player, Reason::LeaderCaptured)
     } else if sides.theirs.leader.is_empty() {
         Outcome::loss(player.opponent(), Reason::LeaderCaptured)
-    } else if position.occupied() == sides.ours.leader | sides.theirs.leader {
+    } else if (position.occupied() - sides.ours.leader - sides.theirs.leader).is_empty() {
         Outcome::undecided(Reason::BareLeaders)
     } else if mate::is_checkmate(game, cpu, position, legal) {
         Outcome::loss(player, Reason::Checkmate)

@@ -5,6 +5,7 @@ use super::{Manevar, SIZE};
 use crate::base::rng;
 use crate::board::cpu::{Cpu, Portable};
 use crate::board::{EAST, Lanes, NORTH, Piece, PieceType, Player, SOUTH, Square, WEST, Wide};
+use crate::games::Words;
 
 /// A kind of piece (M2). Its number is spelled, bit by bit, by [`Position::kinds`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,6 +158,22 @@ impl<L: Lanes> Army<L> {
             archers: shooters - low,
             horse_archers: shooters & low,
         }
+    }
+
+    /// In the order of [`KINDS`].
+    #[inline(always)]
+    pub fn by_kind(&self) -> [L; KINDS.len()] {
+        let Self { leader, heavy_infantry, light_infantry, heavy_cavalry, light_cavalry, .. } =
+            *self;
+        [
+            leader,
+            heavy_infantry,
+            light_infantry,
+            heavy_cavalry,
+            light_cavalry,
+            self.archers,
+            self.horse_archers,
+        ]
     }
 
     #[inline(always)]
@@ -381,6 +398,13 @@ impl Position {
     }
 
     pub(super) fn hash(&self) -> u64 {
+        let [turn, sets @ ..] = self.pack();
+        rng::hash(sets.into_iter().chain([turn]))
+    }
+
+    /// All but the pieces, and then the sets.
+    #[inline(always)]
+    pub(super) fn pack(&self) -> Words {
         let progress = match self.progress {
             Progress::Start => [0, 0, 0],
             Progress::MovedOne(a) => [1, a, 0],
@@ -389,7 +413,31 @@ impl Position {
             Progress::Captured => [4, 0, 0],
         };
         let turn = u32::from_le_bytes([self.player as u8, progress[0], progress[1], progress[2]]);
-        let boards = self.kinds.iter().chain([&self.theirs]).flat_map(|set| set.0);
-        rng::hash(boards.chain([u64::from(self.turns) << 32 | u64::from(turn)]))
+        let [Wide([a, b, c]), Wide([d, e, f]), Wide([g, h, i])] = self.kinds;
+        let Wide([j, k, l]) = self.theirs;
+        [u64::from(self.turns) << 32 | u64::from(turn), a, b, c, d, e, f, g, h, i, j, k, l]
+    }
+
+    #[inline(always)]
+    pub(super) fn unpack(words: &Words) -> Self {
+        let set = |at: usize| Wide([words[at], words[at + 1], words[at + 2]]) & Wide::BOARD;
+        let kinds = [set(1), set(4), set(7)];
+        let occupied = kinds[0] | kinds[1] | kinds[2];
+        let theirs = set(10) & occupied;
+        let [player, progress, a, b] = (words[0] as u32).to_le_bytes();
+        let is_ours = |bit| (occupied - theirs).meets(Wide::only(bit));
+        Self {
+            kinds,
+            theirs,
+            turns: (words[0] >> 32) as u32,
+            player: if player == 0 { Player::White } else { Player::Black },
+            progress: match progress {
+                1 if is_ours(a) => Progress::MovedOne(a),
+                2 if is_ours(a) && is_ours(b) && a < b => Progress::MovedTwo(a, b),
+                3 if is_ours(a) => Progress::Owes(a),
+                4 => Progress::Captured,
+                _ => Progress::Start,
+            },
+        }
     }
 }

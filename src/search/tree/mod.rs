@@ -13,8 +13,9 @@ use crate::base::limits::MAX_TREE_NODES;
 use crate::base::memory;
 use crate::base::pool::Pool;
 use crate::base::rng::{self, Rng};
-use crate::batch::{Batch, Outputs, check_logits};
+use crate::batch::{Batch, Outputs};
 use crate::games::{Family, FullGame, PerGame, Rules, map_game, on_both, on_game};
+use crate::packed::sampling;
 use crate::state::State;
 use nodes::EDGE_BYTES;
 pub use options::{Algorithm, TreeOptions};
@@ -341,7 +342,8 @@ fn check_answer(ids: &[u16], logit: impl Fn(usize, u16) -> f32, value: f32) -> R
     if !(-1.01..=1.01).contains(&value) {
         return Err(Error::argument(format!("the value must be from -1 to 1, not {value}")));
     }
-    check_logits(ids, logit).map(drop)
+    sampling::best(ids.iter().enumerate().map(|(at, &id)| (id, logit(at, id))))?;
+    Ok(())
 }
 
 impl fmt::Debug for TreeSearch {

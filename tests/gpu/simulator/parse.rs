@@ -107,6 +107,9 @@ impl<'a> Outline<'a> {
         let (results, name) = (cursor.group(parameter)?, cursor.take()?);
         let parameters = cursor.group(parameter)?;
         cursor.accept(".noreturn");
+        if cursor.accept(".maxnreg") {
+            cursor.number()?;
+        }
         if !cursor.accept(";") {
             cursor.expect("{")?;
             let body = cursor.block()?;

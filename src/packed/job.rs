@@ -1,0 +1,236 @@
+//! A kernel's argument: what to do, and where the arrays are. This is the array boundary, beyond
+//! which the bodies see checked slices alone.
+
+use core::cell::Cell;
+
+use super::element::Element;
+use super::row::{self, Row};
+use crate::games::house_rule::MAX_HOUSE_RULES;
+use crate::games::{Game, Shape};
+
+/// The size of a block in every launch. Small blocks spread a small batch over more of the GPU.
+pub(crate) const WARPS_PER_BLOCK: usize = 2;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(not(target_os = "cuda"), derive(serde::Deserialize), serde(rename_all = "lowercase"))]
+#[repr(u8)]
+pub(crate) enum Task {
+    /// Describes the positions as they are.
+    #[default]
+    Look,
+    /// Starts the games anew: those that are `active`, if that is given.
+    Reset,
+    Step,
+    /// Draws an action for each game of a batch: from `logits` if they are given.
+    Sample,
+}
+
+#[derive(Clone, Copy, Default)]
+#[cfg_attr(
+    not(target_os = "cuda"),
+    derive(serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[repr(C)]
+pub(crate) struct Settings {
+    pub task: Task,
+    pub observation: Element,
+    pub logits: Element,
+    pub channels_last: bool,
+    /// Whether an illegal action loses the game. Otherwise it leaves the game as it is.
+    pub forfeits: bool,
+    pub random_placement: bool,
+}
+
+/// One call of the kernels. It is laid out alike on every 64-bit host and on a GPU.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Job {
+    pub(crate) addresses: Addresses,
+    /// The address of the rows at which games start. With them, a game that ends restarts.
+    pub(crate) starts: u64,
+    pub(crate) start_count: u32,
+    pub(crate) games: u32,
+    pub(crate) codes: [u32; MAX_HOUSE_RULES],
+    pub(crate) temperature: f32,
+    pub(crate) settings: Settings,
+}
+
+/// What the lengths of the arrays follow from.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    words: usize,
+    pub shape: Shape,
+    /// The values in an observation, and the ids in a mask.
+    pub observation: usize,
+    actions: usize,
+    settings: Settings,
+}
+
+impl Extent {
+    #[inline(always)]
+    pub fn new<G: Game>(_: &G, codes: &[u32], settings: Settings) -> Self {
+        let shape = (G::PROFILE.shape)(codes);
+        let observation = G::PROFILE.planes.len() * shape.size.cells();
+        let actions = shape.action_planes * shape.size.cells();
+        Self { words: row::len::<G>(), shape, observation, actions, settings }
+    }
+}
+
+/// One game's part of every array of a job. An array that the job does not have is empty.
+#[derive(Clone, Copy)]
+pub(crate) struct Slot<'a> {
+    pub job: &'a Job,
+    pub extent: Extent,
+    pub index: usize,
+}
+
+/// Declares the arrays: each with the type of its values, and their number for one game.
+macro_rules! arrays {
+    (|$extent:ident| $($(#[$doc:meta])* $name:ident: [$type:ty; $len:expr],)*) => {
+        /// 0 for an array that is not there.
+        #[derive(Clone, Copy, Default)]
+        #[repr(C)]
+        pub(crate) struct Addresses {
+            $(pub $name: u64,)*
+        }
+
+        impl Addresses {
+            /// An array's address, its alignment, and its bytes for one game.
+            #[cfg(not(target_os = "cuda"))]
+            pub fn find(&mut self, name: &str, $extent: &Extent) -> Option<(&mut u64, usize, usize)> {
+                match name {
+                    $(stringify!($name) => {
+                        Some((&mut self.$name, align_of::<$type>(), size_of::<$type>() * $len))
+                    })*
+                    _ => None,
+                }
+            }
+        }
+
+        impl<'a> Slot<'a> {
+            $($(#[$doc])*
+            #[inline(always)]
+            pub fn $name(&self) -> &'a [Cell<$type>] {
+                let $extent = &self.extent;
+                let _ = $extent;
+                // SAFETY: see `Slot::new`.
+                unsafe { part(self.job.addresses.$name, self.index, $len) }
+            })*
+        }
+    };
+}
+
+arrays! { |extent|
+    /// The positions. A batch's own are sound, and are updated in place.
+    rows: [u64; extent.words],
+    /// A batch's seed, tick and round. They tell it from a call that has no state.
+    counters: [u64; 3],
+    /// A batch's first refusal since this was cleared: a [`Refusal`](super::advance::Refusal), and the row.
+    refusals: [u64; 2 + extent.words],
+    /// The number of legal actions, and their ids. A batch keeps them from one call to the next.
+    ids: [u16; 1 + extent.shape.max_legal_actions],
+
+    actions: [i32; 1],
+    long_actions: [i64; 1],
+    /// A game with 0 here stays as it is.
+    active: [u8; 1],
+    /// A game with 1 here has ended, whatever its position: it stays, and has no legal action.
+    closed: [u8; 1],
+    /// Without `counters`, the seed of a random placement.
+    keys: [u32; 2],
+    logits: [u8; extent.actions * extent.settings.logits.bytes()],
+    /// The player who observes, if not the one to act.
+    viewer: [u8; 1],
+
+    positions: [u64; extent.words],
+    /// The positions after the actions, before any game has restarted.
+    final_positions: [u64; extent.words],
+    player: [i8; 1],
+    rewards: [f32; 2],
+    terminated: [u8; 1],
+    truncated: [u8; 1],
+    reason: [u8; 1],
+    illegal: [u8; 1],
+    damaged: [u8; 1],
+    observation: [u8; extent.observation * extent.settings.observation.bytes()],
+    action_mask: [u8; extent.actions],
+    legal_actions: [i16; extent.shape.max_legal_actions],
+    legal_counts: [i32; 1],
+    sampled: [i64; 1],
+    log_probs: [f32; 1],
+}
+
+/// # Safety
+///
+/// Unless `address` is 0, it is that of an array with more than `index` parts of `len` values.
+#[inline(always)]
+unsafe fn part<'a, T>(address: u64, index: usize, len: usize) -> &'a [Cell<T>] {
+    match core::ptr::with_exposed_provenance::<Cell<T>>(address as usize) {
+        first if first.is_null() => &[],
+        // SAFETY: the caller's promise.
+        first => unsafe { core::slice::from_raw_parts(first.add(index * len), len) },
+    }
+}
+
+impl<'a> Slot<'a> {
+    /// # Safety
+    ///
+    /// `job` was made for `game` by a `Plan`, whose arrays are on this device and outlive `'a`.
+    /// `index` is that of one of its games, and no thread but those of one warp has that slot.
+    #[inline(always)]
+    pub unsafe fn new(job: &'a Job, game: &impl Game, index: usize) -> Self {
+        Self { job, extent: Extent::new(game, &job.codes, job.settings), index }
+    }
+
+    #[inline(always)]
+    pub fn start(&self, number: usize) -> &'a [Cell<u64>] {
+        assert!(number < self.job.start_count as usize);
+        // SAFETY: there are that many.
+        unsafe { part(self.job.starts, number, self.extent.words) }
+    }
+
+    /// The ids that the last call left in `ids`.
+    #[inline(always)]
+    pub fn legal(&self) -> &'a [Cell<u16>] {
+        self.ids().split_first().map_or(&[], |(count, ids)| &ids[..count.get().into()])
+    }
+}
+
+impl Job {
+    /// Whether it has any of the arrays that a whole warp writes.
+    pub(crate) fn has_wide_outputs(&self) -> bool {
+        let Addresses { observation, action_mask, legal_actions, .. } = self.addresses;
+        observation | action_mask | legal_actions != 0
+    }
+}
+
+type Bytes = [Cell<u8>];
+
+/// Bytes as a ragged start, aligned chunks of 16, and a ragged end.
+#[inline(always)]
+pub(super) fn chunks(bytes: &Bytes) -> (&Bytes, &[Cell<u128>], &Bytes) {
+    // SAFETY: any 16 bytes are a `u128`, and both types may be written through a shared reference.
+    unsafe { bytes.align_to() }
+}
+
+/// The one value of an array that may not be there.
+#[inline(always)]
+pub(super) fn get<T: Copy>(cells: &[Cell<T>]) -> Option<T> {
+    cells.first().map(Cell::get)
+}
+
+/// Writes the first values of an array, if it is there.
+#[inline(always)]
+pub(super) fn put<T: Copy>(cells: &[Cell<T>], values: &[T]) {
+    if let Some(cells) = cells.get(..values.len()) {
+        cells.iter().zip(values).for_each(|(cell, &value)| cell.set(value));
+    }
+}
+
+#[inline(always)]
+pub(super) fn get_row<G: Game>(cells: &[Cell<u64>]) -> Row {
+    let mut row = Row::default();
+    row.iter_mut().zip(&cells[..row::len::<G>()]).for_each(|(word, cell)| *word = cell.get());
+    row
+}
