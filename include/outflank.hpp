@@ -445,6 +445,9 @@ public:
         return detail::make<State>(outflank_state_from_position, rules.handle(), position.data(),
                                    position.size());
     }
+    static Result<State> from_packed(const Rules &rules, Span<const uint8_t> row) {
+        return detail::make<State>(outflank_state_from_packed, rules.handle(), row.data, row.size);
+    }
     static Result<State> from_json(std::string_view json) {
         return detail::make<State>(outflank_state_from_json, json.data(), json.size());
     }
@@ -457,6 +460,10 @@ public:
         return detail::make<State>(outflank_state_mirrored, handle()).value();
     }
     std::string position() const { return detail::text(outflank_state_position, handle()); }
+    /// The position as shape().packed_size bytes, which later versions read on any platform.
+    std::vector<uint8_t> to_packed() const {
+        return detail::numbers<uint8_t>(outflank_state_to_packed, handle());
+    }
     std::string start_position() const {
         return detail::text(outflank_state_start_position, handle());
     }
@@ -739,6 +746,22 @@ public:
     Result<> reset(std::optional<uint64_t> seed = {}, const Outputs &outputs = {}) {
         auto raw = detail::raw(outputs);
         return outflank_batch_reset(handle(), seed ? &*seed : nullptr, &raw);
+    }
+    /// Restarts the games whose entry of mask is not 0.
+    Result<> reset_masked(Span<const uint8_t> mask, const Outputs &outputs = {}) {
+        auto raw = detail::raw(outputs);
+        return outflank_batch_reset_masked(handle(), mask.data, mask.size, &raw);
+    }
+    /// Every game's position, as rows of State::to_packed().
+    std::vector<uint8_t> positions() const {
+        return detail::numbers<uint8_t>(outflank_batch_positions, handle());
+    }
+    /// Puts game indices[k] at the position of the k-th row.
+    Result<> set_positions(Span<const size_t> indices, Span<const uint8_t> rows,
+                           const Outputs &outputs = {}) {
+        auto raw = detail::raw(outputs);
+        return outflank_batch_set_positions(handle(), indices.data, indices.size, rows.data,
+                                            rows.size, &raw);
     }
     /// A game whose entry of active is 0 stays as it is. If active is left out, all games play.
     Result<> step(Span<const int32_t> actions, const Outputs &outputs = {},

@@ -239,6 +239,65 @@ pub unsafe extern "C" fn outflank_batch_reset(
     })
 }
 
+/// Restarts the games whose entry of `mask` is not 0, and writes the outputs for all games. `mask`
+/// holds num_games values. outputs may be NULL.
+///
+/// Fails: OUTFLANK_OUT_OF_RESOURCES.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_reset_masked(
+    batch: *mut outflank_batch,
+    mask: *const u8,
+    num_games: usize,
+    outputs: *const outflank_outputs,
+) -> outflank_status {
+    guard(|| unsafe {
+        let (batch, mut arrays) = (exclusive(batch)?, Arrays::default());
+        let mask = arrays.input("mask", mask, num_games)?;
+        let outputs = borrow_outputs(outputs, batch.rules(), batch.num_games(), &mut arrays)?;
+        Ok(batch.reset_masked(mask, outputs)?)
+    })
+}
+
+/// Every game's position, as rows of packed_size bytes. See outflank_state_to_packed().
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_positions(
+    batch: *const outflank_batch,
+    buffer: *mut u8,
+    capacity: usize,
+    len: *mut usize,
+) -> outflank_status {
+    guard(|| unsafe {
+        let batch = shared(batch)?;
+        let needed = batch.num_games().saturating_mul(batch.rules().packed_size());
+        output(buffer, capacity, len)?.reserve(needed, 0)?;
+        Ok(batch.positions(Arrays::default().output("buffer", (buffer, capacity), needed)?)?)
+    })
+}
+
+/// Puts game indices[k] at the position of the k-th packed row, for each k below `count`, and writes
+/// the outputs for all games. rows_len is count * packed_size. outputs may be NULL.
+///
+/// Fails, with k as outflank_error_index(): OUTFLANK_INVALID_ARGUMENT for an index that is out of
+/// range or given twice; OUTFLANK_INVALID_POSITION for a row that is damaged, whose game is over, or
+/// in which the opponent is to act. Also OUTFLANK_OUT_OF_RESOURCES.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_set_positions(
+    batch: *mut outflank_batch,
+    indices: *const usize,
+    count: usize,
+    rows: *const u8,
+    rows_len: usize,
+    outputs: *const outflank_outputs,
+) -> outflank_status {
+    guard(|| unsafe {
+        let (batch, mut arrays) = (exclusive(batch)?, Arrays::default());
+        let indices = arrays.input("indices", indices, count)?;
+        let rows = arrays.input("rows", rows, rows_len)?;
+        let outputs = borrow_outputs(outputs, batch.rules(), batch.num_games(), &mut arrays)?;
+        Ok(batch.set_positions(indices, rows, outputs)?)
+    })
+}
+
 /// Plays one action in each game. `actions` and `active` hold num_games values each. A game whose
 /// entry of `active` is 0 stays as it is; if active is NULL, all games play. outputs may be NULL.
 ///

@@ -36,10 +36,13 @@ pub struct outflank_shape {
     pub num_actions: u32,
     /// No position has more legal actions than this.
     pub max_legal_actions: u32,
+    /// The bytes of a packed position. See outflank_state_to_packed().
+    pub packed_size: u32,
 }
 
 unsafe impl Growing for outflank_shape {
     const NAME: &str = "outflank_shape";
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, packed_size);
 }
 
 fn describe_rule(rule: &HouseRule) -> Value {
@@ -132,6 +135,7 @@ pub unsafe extern "C" fn outflank_rules_shape(
             action_planes: rules.action_shape()[0] as u32,
             num_actions: rules.num_actions() as u32,
             max_legal_actions: rules.max_legal_actions() as u32,
+            packed_size: rules.packed_size() as u32,
         })
     })
 }

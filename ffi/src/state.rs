@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 
 use outflank::State;
 
-use crate::arrays::write_observations;
+use crate::arrays::{Arrays, write_observations};
 use crate::pointers::{exclusive, free, handle, out, output, set_optional, shared, text};
 use crate::rules::outflank_rules;
 use crate::status::{guard, outflank_status};
@@ -36,6 +36,22 @@ pub unsafe extern "C" fn outflank_state_from_position(
     guard(|| unsafe {
         let position = text("position", position, position_len)?;
         out(state)?.create(State::from_position(*shared(rules)?, position)?)
+    })
+}
+
+/// Makes a game at a position of outflank_state_to_packed().
+///
+/// Fails: OUTFLANK_INVALID_POSITION.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_state_from_packed(
+    rules: *const outflank_rules,
+    row: *const u8,
+    row_len: usize,
+    state: *mut *mut outflank_state,
+) -> outflank_status {
+    guard(|| unsafe {
+        let row = Arrays::default().input("row", row, row_len)?;
+        out(state)?.create(State::from_packed(*shared(rules)?, row)?)
     })
 }
 
@@ -104,6 +120,17 @@ pub unsafe extern "C" fn outflank_state_position(
     len: *mut usize,
 ) -> outflank_status {
     guard(|| unsafe { output(buffer, capacity, len)?.text(&shared(state)?.position()) })
+}
+
+/// The position as a row of packed_size bytes, the same on every platform, that later versions read.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_state_to_packed(
+    state: *const outflank_state,
+    buffer: *mut u8,
+    capacity: usize,
+    len: *mut usize,
+) -> outflank_status {
+    guard(|| unsafe { output(buffer, capacity, len)?.copy(&shared(state)?.to_packed()) })
 }
 
 /// The position at which the history begins.

@@ -5,7 +5,7 @@ use std::ffi::c_char;
 use crate::status::{OUTFLANK_ABI_MISMATCH, fail, guard, outflank_status};
 
 /// The ABI that this header describes. It rises whenever something is added.
-pub const OUTFLANK_ABI_VERSION: u32 = 1;
+pub const OUTFLANK_ABI_VERSION: u32 = 2;
 /// The oldest ABI whose programs still run on this version. It is the number in the soname.
 pub const OUTFLANK_MIN_COMPATIBLE_ABI_VERSION: u32 = 1;
 

@@ -1,6 +1,7 @@
 /* Batches. */
 
 #include <math.h>
+#include <stddef.h>
 
 #include "rows.h"
 
@@ -238,6 +239,44 @@ static void copies_go_on_alike(void) {
     }
 }
 
+static void chosen_games_are_replaced_and_restarted(void) {
+    enum { SIZE = 48 };
+    outflank_batch *batch = new_batch((outflank_batch_options){.seed = 1});
+    outflank_state *state;
+    uint8_t start[GAMES * SIZE], before[GAMES * SIZE], after[GAMES * SIZE], mask[GAMES] = {0};
+    const size_t indices[] = {33, 2};
+    size_t len;
+    OK(outflank_batch_positions(batch, INTO(start), &len));
+    CHECK(shape.packed_size == SIZE && len == sizeof start);
+    for (int i = 0; i < 5; i++) step(batch);
+    OK(outflank_batch_positions(batch, INTO(before), NULL));
+
+    OK(outflank_batch_set_positions(batch, INTO(indices), before, 2 * SIZE, &out));
+    mask[5] = 7;
+    OK(outflank_batch_reset_masked(batch, INTO(mask), &out));
+    OK(outflank_batch_positions(batch, INTO(after), NULL));
+    for (size_t game = 0; game < GAMES; game++) {
+        const size_t source = game == 33 ? 0 : game == 2 ? 1 : game;
+        CHECK(!memcmp(after + game * SIZE, game == 5 ? start : before + source * SIZE, SIZE));
+        check_row(batch, game);
+    }
+    OK(outflank_state_from_packed(rules, after + 33 * SIZE, SIZE, &state));
+    CHECK(shows(state, out.player[33], out.observation, 33));
+    outflank_state_free(state);
+
+    before[SIZE + 9] ^= 1;
+    CHECK(outflank_batch_set_positions(batch, INTO(indices), before, 2 * SIZE, NULL) ==
+              OUTFLANK_INVALID_POSITION &&
+          outflank_error_index() == 1);
+    outflank_batch_free(batch);
+}
+
+static void the_first_shape_is_not_overrun(void) {
+    outflank_shape old = {.size = offsetof(outflank_shape, packed_size), .packed_size = 7};
+    OK(outflank_rules_shape(rules, &old));
+    CHECK(old.max_legal_actions == shape.max_legal_actions && old.packed_size == 7);
+}
+
 /* Outputs past 8 MiB are written another way. */
 static void large_outputs_are_filled(void) {
     outflank_batch *batch;
@@ -268,6 +307,8 @@ int main(void) {
     games_start_where_they_are_told();
     logits_steer_the_draw();
     copies_go_on_alike();
+    chosen_games_are_replaced_and_restarted();
+    the_first_shape_is_not_overrun();
     large_outputs_are_filled();
     free_outputs(&out);
     outflank_rules_free(rules);

@@ -1,6 +1,7 @@
 /* The arguments of the program that misuse.py writes, and what it checks after each call. */
 
 #include <math.h>
+#include <stddef.h>
 
 #include "check.h"
 
@@ -23,7 +24,8 @@ static struct {
     outflank_stopper *stopper;
     outflank_tree_search *search, *finished_search;
     int32_t capture, actions[GAMES];
-    uint8_t active[GAMES];
+    uint8_t active[GAMES], row[112], rows[GAMES * 48];
+    size_t indices[GAMES];
     float *logits, values[GAMES];
     size_t logits_len;
     uint64_t seed;
@@ -81,6 +83,7 @@ static void set_up(void) {
     the.state = new_state("manevar", POSITION);
     OK(outflank_state_action_id(the.state, Z(CAPTURE), &the.capture));
     OK(outflank_state_to_json(the.state, INTO(the.state_json), NULL));
+    OK(outflank_state_to_packed(the.state, INTO(the.row), NULL));
 
     /* The batch's last step has ended game 0. */
     outflank_batch_options options = {
@@ -96,6 +99,8 @@ static void set_up(void) {
     OK(outflank_batch_sample_actions(the.batch, INTO(the.actions)));
     OK(outflank_batch_to_json(the.batch, INTO(the.batch_json), NULL));
     memset(the.active, 1, GAMES);
+    OK(outflank_batch_positions(the.batch, INTO(the.rows), NULL));
+    the.indices[0] = 1;
 
     OK(outflank_state_new(the.batch_rules, &the.bayonet));
     OK(outflank_state_apply_text(the.bayonet, Z("@c1")));

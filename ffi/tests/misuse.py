@@ -32,6 +32,9 @@ GOOD = {
     "tree_search_begin_states.states": "the.states",
     "tree_search_results.search": "the.finished_search",
     "batch_step.actions": "the.actions",
+    "mask": "the.active",
+    "row_len": "sizeof the.row",
+    "rows_len": "sizeof the.rows",
     "batch_new.num_games": "GAMES",
     "tree_search_new.rules": "the.batch_rules",
     "state_undo.state": "the.bayonet",
@@ -46,6 +49,7 @@ GOOD = {
     "logits_len": "the.logits_len",
     "max_actions": "3",
     **dict.fromkeys(["num_games", "num_trees", "num_states", "values_len", "capacity"], "GAMES"),
+    "count": "GAMES",
     **dict.fromkeys(["depth", "reason", "seed", "temperature", "colour"], "1"),
     **dict.fromkeys(["player", "format", "index", "layout"], "0"),
 }
@@ -64,7 +68,8 @@ OUT_OF_RANGE = {
     "temperature": {ARGUMENT: ["-1.0f", "(float)NAN", "(float)INFINITY"]},
     "capacity": {SHORT: ["0", "GAMES - 1"]},
     "logits_len": {ARGUMENT: ["0", "the.logits_len - 1", "SIZE_MAX"]},
-    **{name: {ARGUMENT: COUNTS} for name in ["num_games", "num_states", "values_len"]},
+    **{name: {ARGUMENT: COUNTS} for name in ["num_games", "num_states", "values_len", "count"]},
+    **{name: {ARGUMENT: COUNTS} for name in ["row_len", "rows_len"]},
     **{
         name: {ARGUMENT: ["0"], "LIMIT": ["SIZE_MAX"]}
         for name in ["batch_new.num_games", "num_trees"]
@@ -73,6 +78,7 @@ OUT_OF_RANGE = {
     **{name: {} for name in ["seed", "max_actions", "colour"]},
 }
 GROWING = {"shape", "explanation", "choice", "limits", "options", "outputs", "results"}
+FIRST_SIZES = {"shape": "offsetof(outflank_shape, packed_size)"}
 HANDLES = {"rules", "state", "batch", "agent", "stopper", "search", "other"}
 
 
@@ -108,7 +114,8 @@ def slots(function):
         elif kind.endswith("**"):
             yield f"&made.{bare.removeprefix('outflank_')}", nulls
         elif name in GROWING:
-            sizes = ["0", f"sizeof({bare}) - 1", "UINT32_MAX"]
+            first_size = FIRST_SIZES.get(name, f"sizeof({bare})")
+            sizes = ["0", f"{first_size} - 1", "UINT32_MAX"]
             bad = [(f"sized(sizeof({bare}), {size})", ARGUMENT) for size in sizes]
             yield f"sized(sizeof({bare}), sizeof({bare}))", nulls + bad
         elif name in HANDLES or kind.startswith("const"):

@@ -165,6 +165,19 @@ void a_batch_steps() {
     CHECK(Batch::create(bayonet, 2, options)->state(1)->position() == options.positions[1]);
 }
 
+void positions_are_packed() {
+    State state(manevar);
+    Batch batch = *Batch::create(manevar, 3);
+    const std::vector<uint8_t> start = batch.positions();
+    CHECK(state.apply("f4-f6") && start.size() == 3 * manevar.shape().packed_size);
+    CHECK(*State::from_packed(manevar, state.to_packed()) == state &&
+          !State::from_packed(bayonet, state.to_packed()));
+    CHECK(batch.set_positions(std::vector<size_t>{2}, state.to_packed()) &&
+          *batch.state(2) == state);
+    CHECK(batch.set_positions(std::vector<size_t>{0, 1, 1}, start).error().index == 2u);
+    CHECK(batch.reset_masked(std::vector<uint8_t>{0, 0, 1}) && batch.positions() == start);
+}
+
 void agents_and_searches_choose() {
     State state(manevar);
     Agent agent = *Agent::create("alphabeta", 1);
@@ -205,5 +218,6 @@ int main() {
     a_state_describes_itself();
     games_are_stored_and_drawn();
     a_batch_steps();
+    positions_are_packed();
     agents_and_searches_choose();
 }

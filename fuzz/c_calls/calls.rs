@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_void};
 
-use outflank::Rules;
+use outflank::{GameKind, Rules, State};
 
 use super::caller::{Caller, Width};
 use crate::status::{OUTFLANK_OK, outflank_status};
@@ -58,12 +58,14 @@ calls! { c:
     outflank_rules_mirrored_actions(c.handle(), c.buffer(), c.len(), c.len_out());
     outflank_state_new(c.handle(), c.made());
     outflank_state_from_position(c.handle(), c.text(POSITIONS), c.len(), c.made());
+    outflank_state_from_packed(c.handle(), rows(c), c.len(), c.made());
     outflank_state_from_json(c.text(RECORDS), c.len(), c.made());
     outflank_state_copy(c.handle(), c.made());
     outflank_state_mirrored(c.handle(), c.made());
     outflank_state_rules(c.handle(), c.made());
     outflank_state_to_json(c.handle(), c.text_buffer(), c.len(), c.len_out());
     outflank_state_position(c.handle(), c.text_buffer(), c.len(), c.len_out());
+    outflank_state_to_packed(c.handle(), c.buffer(), c.len(), c.len_out());
     outflank_state_start_position(c.handle(), c.text_buffer(), c.len(), c.len_out());
     outflank_state_player(c.handle(), c.out());
     outflank_state_turns(c.handle(), c.out());
@@ -119,6 +121,11 @@ calls! { c:
     outflank_batch_stopper(c.handle(), c.made());
     outflank_batch_to_json(c.handle(), c.text_buffer(), c.len(), c.len_out());
     outflank_batch_reset(c.handle(), seed(c), outputs(c));
+    outflank_batch_reset_masked(c.handle(), c.filled(ONE, |c, _| c.byte()), c.len(), outputs(c));
+    outflank_batch_positions(c.handle(), c.buffer(), c.len(), c.len_out());
+    outflank_batch_set_positions(
+        c.handle(), indices(c), c.len(), rows(c), c.len(), outputs(c)
+    );
     outflank_batch_step(c.handle(), c.filled(ONE, Caller::id), active(c), c.len(), outputs(c));
     outflank_batch_observe(c.handle(), outputs(c));
     outflank_batch_sample_actions(c.handle(), c.array(ONE), c.len());
@@ -174,6 +181,23 @@ fn square(c: &mut Caller<'_>) -> outflank_square {
 fn seed(c: &mut Caller<'_>) -> *mut u64 {
     let seed = c.number();
     c.lend_values(&[seed])
+}
+
+fn indices(c: &mut Caller<'_>) -> *mut usize {
+    let indices: Vec<usize> = (0..c.pick(&[1, 2, 0])).map(|_| c.number()).collect();
+    c.lend_values(&indices)
+}
+
+/// Packed positions of the standard games, sometimes with one byte changed.
+fn rows(c: &mut Caller<'_>) -> *mut u8 {
+    let mut state = State::new(c.pick(GameKind::ALL));
+    state.play_randomly(0, c.byte().into());
+    let mut rows = state.to_packed().repeat(c.pick(&[1, 2]));
+    if c.rarely() {
+        let at = usize::from(c.byte()) % rows.len();
+        rows[at] = c.byte();
+    }
+    c.lend_values(&rows)
 }
 
 /// As long as the actions before it.

@@ -77,7 +77,7 @@ class Device:
         temperature: float = 1.0,
         threads: Threads | None = None,
     ) -> None:
-        """The arrays are this device's, contiguous, and apart. The first has a row for each game."""
+        """The arrays are this device's, contiguous and apart. The first has a row for each game."""
         spans = [(name, self.address(array), array.nbytes) for name, array in arrays.items()]
         kernel.run(spans, temperature, self.stream(), threads)
 
@@ -104,9 +104,8 @@ class TorchDevice(Device):
 
     def stream(self) -> tuple[int, int] | None:
         if self.place.type == "cuda":
-            return self.place.index, sys.modules["torch"].cuda.current_stream(
-                self.place
-            ).cuda_stream
+            stream = sys.modules["torch"].cuda.current_stream(self.place)
+            return self.place.index, stream.cuda_stream
         if self.place.type != "cpu":
             raise OutflankError(f"the kernels run on cpu and on cuda, not on {self}")
         return None

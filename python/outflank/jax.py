@@ -166,7 +166,7 @@ class Env:
         return jnp.asarray(row)
 
     def _start(self, key: Array | None) -> dict[str, Array]:
-        """One start and a seed. Under `vmap` each game has its own, since starts are dealt round."""
+        """One start and a seed. Under `vmap` each game has its own: starts are dealt round."""
         starts = jnp.asarray(self._starts)
         if len(starts) == 1 and not self._placed:
             return {"keys": jnp.zeros(2, jnp.uint32), "starts": starts}

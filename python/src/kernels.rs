@@ -65,10 +65,4 @@ impl Threads {
     fn new(threads: &Bound<'_, PyAny>) -> PyResult<Self> {
         packed::Threads::new(arguments::whole("threads", threads)?).or_raise().map(Self)
     }
-
-    /// The most that a call uses.
-    #[getter]
-    fn count(&self) -> usize {
-        self.0.count()
-    }
 }

@@ -13,7 +13,8 @@ import outflank
 from support import ROOT, arrays
 
 FROZEN = ROOT / "tests/frozen"
-MODULES = ["", ".symmetry", ".gymnasium", ".pettingzoo", ".openspiel"]
+MODULES = ["", ".packed", ".symmetry", ".gymnasium", ".pettingzoo", ".openspiel"]
+FRAMEWORKS = [pytest.param(m, marks=pytest.mark.frameworks) for m in [".sb3", ".torch", ".jax"]]
 PROTOCOLS = ["__bool__", "__call__", "__len__", "__eq__", "__hash__", "__str__", "_repr_svg_"]
 
 
@@ -58,7 +59,7 @@ def surface(module):
             yield from signature(name, value) if callable(value) else [name]
 
 
-@pytest.mark.parametrize("module", [*MODULES, pytest.param(".sb3", marks=pytest.mark.frameworks)])
+@pytest.mark.parametrize("module", MODULES + FRAMEWORKS)
 def test_the_signatures(module):
     sections = (FROZEN / "python.txt").read_text().split("\n\n")
     [frozen] = [

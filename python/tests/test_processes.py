@@ -134,10 +134,10 @@ def test_the_package_needs_numpy_alone():
         assert loaded - sys.stdlib_module_names <= {"numpy", "outflank", "cython_runtime"}, loaded
 
         sys.path[:] = [entry for entry in sys.path if "site-packages" not in entry]
-        for name in ("gymnasium", "openspiel", "pettingzoo", "sb3"):
+        for name in ("gymnasium", "jax", "openspiel", "pettingzoo", "sb3", "torch"):
             try:
                 getattr(outflank, name)
             except ModuleNotFoundError as error:
                 print(error)
     """)
-    assert printed.count("pip install 'outflank[") == 4
+    assert printed.count("pip install 'outflank[") == 6

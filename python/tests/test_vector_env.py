@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import outflank
-from outflank import REASONS, State, VectorEnv
+from outflank import REASONS, State, VectorEnv, packed
 from support import LAST_ACTION, assert_same_step, played
 
 
@@ -112,6 +112,34 @@ def test_inactive_games_stay(game):
     assert env.state(0) != env.state(-1) == State(game)
     with pytest.raises(IndexError, match="no game 2"):
         env.state(2)
+
+
+def test_chosen_games_are_set_or_reset(game):
+    env, state = VectorEnv(game, 40, seed=0), played(game, 9)
+    run(env, 3)
+    expected = packed.unpack(game, env.positions())
+    step = env.set_positions([-1, 2], packed.pack(game, [state, state]))
+    np.testing.assert_array_equal(step.action_mask[39], state.action_mask())
+    step = env.reset(mask=np.arange(40) == 7)
+    expected[39], expected[2], expected[7] = state.position, state.position, State(game).position
+    assert packed.unpack(game, env.positions()) == expected
+    assert_same_step(step, env.observe())
+
+
+def test_a_bad_choice_of_games_changes_none(game):
+    env = VectorEnv(game, 3, seed=0)
+    before, rows = run(env, 3), packed.pack(game, [State(game)] * 2)
+    for call, error, message in [
+        (lambda: env.set_positions([0, 3], rows), IndexError, "no game 3"),
+        (lambda: env.set_positions([2, -1], rows), ValueError, "game 2 is given twice"),
+        (lambda: env.set_positions([0], rows), ValueError, "indices must have shape"),
+        (lambda: env.set_positions([0, 1], rows * np.uint8([[1], [0]])), ValueError, "row 1: "),
+        (lambda: env.reset(mask=[0, 1, 2]), TypeError, "mask"),
+        (lambda: env.reset(1, mask=[True] * 3), ValueError, "does not go with a mask"),
+    ]:
+        with pytest.raises(error, match=message):
+            call()
+    assert_same_step(env.observe(), before)
 
 
 def test_starts():

@@ -41,32 +41,35 @@ pub(crate) fn write_mask(ids: &[u16], mask: &mut [i8]) {
     ids.iter().for_each(|&id| mask[usize::from(id)] = 1);
 }
 
-/// The plane of turns, rank by rank, until only zeros are left. Each rank has one decimal digit of
-/// `turns`, the units on the first.
+/// What the plane of turns has on a rank, given what the ranks before it have left of the number.
+/// Each rank has one decimal digit, the units on the first.
 ///
 /// The count is exact, the values stay small enough to feed a network unscaled, and the plane is
 /// its own mirror image. The last rank takes all that is left, up to 10: on the smallest board,
 /// of six ranks, that reaches the highest turn limit.
 #[inline(always)]
-fn turn_digits(size: Size, mut turns: u32) -> impl Iterator<Item = u8> {
-    (1..size.ranks + 1).map_while(move |rank| {
-        let digit = if rank < size.ranks { turns % 10 } else { turns.min(Plane::TURNS.max.into()) };
-        let any = turns != 0;
-        turns /= 10;
-        any.then_some(digit as u8)
-    })
+fn turn_digit(rank: u8, size: Size, left: u32) -> u8 {
+    (if rank + 1 < size.ranks { left % 10 } else { left.min(Plane::TURNS.max.into()) }) as u8
 }
 
 /// Writes the plane of turns, which is zeroed.
 #[inline(always)]
-pub(crate) fn write_turns(plane: &mut [u8], size: Size, turns: u32) {
-    for (digit, rank) in turn_digits(size, turns).zip(plane.chunks_exact_mut(size.files.into())) {
-        rank.fill(digit);
+pub(crate) fn write_turns(plane: &mut [u8], size: Size, mut turns: u32) {
+    for (rank, values) in (0..size.ranks).zip(plane.chunks_exact_mut(size.files.into())) {
+        if turns == 0 {
+            break;
+        }
+        values.fill(turn_digit(rank, size, turns));
+        turns /= 10;
     }
 }
 
-/// What the plane of turns has on one rank.
+/// [`write_turns`] for one rank.
 #[inline(always)]
-pub(crate) fn turns_on(rank: u8, size: Size, turns: u32) -> u8 {
-    turn_digits(size, turns).nth(rank.into()).unwrap_or(0)
+pub(crate) fn turns_on(rank: u8, size: Size, mut turns: u32) -> u8 {
+    let mut before = u32::from(rank);
+    while before != 0 && turns != 0 {
+        (before, turns) = (before - 1, turns / 10);
+    }
+    turn_digit(rank, size, turns)
 }

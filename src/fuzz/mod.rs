@@ -4,6 +4,7 @@
 mod checks;
 mod notation;
 mod options;
+mod packed;
 mod stored;
 mod ugi;
 mod verify;
@@ -11,6 +12,7 @@ mod verify;
 pub use checks::{diagram, scenario};
 pub use notation::{action, position};
 pub use options::house_rules;
+pub use packed::packed;
 pub use stored::{pickle, record};
 pub use ugi::ugi;
 pub use verify::verify;
@@ -33,6 +35,7 @@ fn play_on(mut state: State) {
     for played in 0..ACTIONS_AHEAD {
         let read_back = State::from_position(*state.rules(), &state.position()).unwrap();
         assert_eq!(read_back, state);
+        assert_eq!(State::from_packed(*state.rules(), &state.to_packed()).unwrap(), state);
         assert_eq!(read_back.legal_actions(), state.legal_actions());
         assert_eq!(read_back.observation(), state.observation());
         assert_eq!(state.explain_outcome().map(|why| why.outcome), state.outcome());
@@ -73,7 +76,8 @@ fn every_target_passes_its_seeds() {
     macro_rules! by_name {
         ($($target:ident)*) => { [$((stringify!($target), $target as fn(&[u8]))),*] };
     }
-    let targets = by_name!(action diagram house_rules pickle position record scenario ugi verify);
+    let targets =
+        by_name!(action diagram house_rules packed pickle position record scenario ugi verify);
     let files = |directory: &str| fs::read_dir(directory).unwrap().map(|file| file.unwrap().path());
     let own = files("fuzz/seeds").filter(|directory| !directory.ends_with("c_calls"));
     assert_eq!(own.count(), targets.len(), "seeds and targets do not match");

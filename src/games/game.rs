@@ -55,7 +55,8 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     type Position: Copy + Debug + Eq + Send + Sync + 'static;
     /// An action in the form that is quickest to play.
     type Action: Copy;
-    /// A position's legal actions in the form that is quickest to generate.
+    /// A position's legal actions in the form that is quickest to generate. It holds plain integers
+    /// alone, since a GPU does not clear it before the first [`Game::generate`].
     type Legal: Default;
     /// What a player observes, before it is laid out in planes.
     type View;

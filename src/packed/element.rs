@@ -14,11 +14,8 @@ pub(crate) enum Element {
 impl Element {
     #[inline(always)]
     pub const fn bytes(self) -> usize {
-        match self {
-            Self::Uint8 => 1,
-            Self::Float16 | Self::Bfloat16 => 2,
-            Self::Float32 => 4,
-        }
+        // A `match` becomes a table, and a GPU would wait for its memory.
+        1 << (self as usize).div_ceil(2)
     }
 
     /// The bits of a byte's value, which each type holds exactly.

@@ -31,7 +31,7 @@ pub(crate) enum Task {
     derive(serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
-#[repr(C)]
+#[repr(C, align(8))]
 pub(crate) struct Settings {
     pub task: Task,
     pub observation: Element,
@@ -207,10 +207,29 @@ impl Job {
 
 type Bytes = [Cell<u8>];
 
-/// Bytes as a ragged start, aligned chunks of 16, and a ragged end.
+/// An integer that is moved as one, in place of its bytes.
+pub(super) trait Chunk: Copy {
+    /// Its byte at this place in memory.
+    fn byte(self, at: usize) -> u8;
+}
+
+macro_rules! chunk {
+    ($($type:ty),*) => {$(
+        impl Chunk for $type {
+            #[inline(always)]
+            fn byte(self, at: usize) -> u8 {
+                self.to_ne_bytes()[at]
+            }
+        }
+    )*};
+}
+
+chunk!(u32, u64, u128);
+
+/// Bytes as a ragged start, aligned chunks, and a ragged end.
 #[inline(always)]
-pub(super) fn chunks(bytes: &Bytes) -> (&Bytes, &[Cell<u128>], &Bytes) {
-    // SAFETY: any 16 bytes are a `u128`, and both types may be written through a shared reference.
+pub(super) fn chunks<T: Chunk>(bytes: &Bytes) -> (&Bytes, &[Cell<T>], &Bytes) {
+    // SAFETY: any bytes are an integer, and both types may be written through a shared reference.
     unsafe { bytes.align_to() }
 }
 

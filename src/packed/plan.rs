@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::advance::{advance, sample, store};
 use super::job::{Addresses, Extent, Job, Settings, Slot, Task};
 use super::sampling::check_temperature;
-use super::write::{Stage, Warp, write};
+use super::write::{STAGE, Stage, Warp, write};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MAX_GAMES, MAX_STARTS};
 use crate::base::pool::Pool;
@@ -112,11 +112,6 @@ impl Threads {
     pub fn new(threads: usize) -> Result<Self> {
         Pool::new(threads).map(Self)
     }
-
-    /// The most that a job uses.
-    pub fn count(&self) -> usize {
-        self.0.threads()
-    }
 }
 
 /// A warp of one thread.
@@ -137,7 +132,7 @@ impl Warp for Alone {
 /// As [`Slot::new`], for each of `games`.
 unsafe fn run<G: Game>(game: &G, job: &Job, games: Range<usize>) {
     let (mut legal, mut cache) = (G::Legal::default(), [0.0; 256]);
-    let stage = [const { Cell::new(0) }; size_of::<Stage>()];
+    let stage = Stage([const { Cell::new(0) }; STAGE]);
     with_cpu!(|cpu| for index in games.clone() {
         // SAFETY: the caller's promise.
         let slot = &unsafe { Slot::new(job, game, index) };

@@ -3,18 +3,19 @@
 use core::cell::Cell;
 
 use super::element::Element;
-use super::job::{Slot, chunks, get, get_row};
+use super::job::{Chunk, Slot, chunks, get, get_row};
 use super::row;
 use crate::board::Player;
 use crate::board::cpu::{Cpu, ON_GPU};
 use crate::board::plane::MAX_OBSERVATION;
 use crate::games::Game;
 
-/// A power of two, so that an index is kept within it by a mask and not by a branch.
-const STAGE: usize = MAX_OBSERVATION.next_power_of_two();
+/// Where an observation is put together, a byte to a value. On a GPU it is shared memory. The
+/// observation starts up to 15 bytes in, so that it is aligned where the output is.
+#[repr(align(16))]
+pub(crate) struct Stage<T = Cell<u8>>(pub [T; STAGE]);
 
-/// Where an observation is put together, a byte to a value. On a GPU it is shared memory.
-pub(crate) type Stage = [Cell<u8>; STAGE];
+pub(crate) const STAGE: usize = MAX_OBSERVATION.next_power_of_two();
 
 /// The threads that write one game. They all make the same calls.
 pub(crate) trait Warp: Copy {
@@ -27,14 +28,14 @@ pub(crate) trait Warp: Copy {
 #[inline(always)]
 pub(crate) fn write<G: Game>(game: &G, cpu: impl Cpu, warp: impl Warp, slot: &Slot, stage: &Stage) {
     if get(slot.damaged()) == Some(1) {
-        fill(warp, slot.observation(), Element::Uint8, |_| [0; 16], |_| 0);
+        clear(warp, slot.observation());
     } else if !slot.observation().is_empty() {
         observe(game, cpu, warp, slot, stage);
     }
     let (ids, mask, listed) = (slot.legal(), slot.action_mask(), slot.legal_actions());
     warp.each(listed.len(), |at| listed[at].set(ids.get(at).map_or(-1, |id| id.get() as i16)));
     if !mask.is_empty() {
-        fill(warp, mask, Element::Uint8, |_| [0; 16], |_| 0);
+        clear(warp, mask);
         warp.sync();
         warp.each(ids.len(), |at| mask[usize::from(ids[at].get())].set(1));
     }
@@ -50,83 +51,93 @@ fn observe<G: Game>(game: &G, cpu: impl Cpu, warp: impl Warp, slot: &Slot, stage
         None => G::player(&position),
     };
     let (settings, size, len) = (slot.job.settings, game.size(), slot.extent.observation);
+    let ragged = chunks::<u128>(slot.observation()).0.len() / settings.observation.bytes();
+    let first = ragged.wrapping_neg() % 16;
     if !ON_GPU && !settings.channels_last {
-        let bytes = &mut [0; MAX_OBSERVATION][..len];
+        let bytes = &mut Stage([0; STAGE]).0[first..][..len];
         game.observe(cpu, &position, viewer, bytes);
         return convert(warp, Cell::from_mut(bytes).as_slice_of_cells(), slot);
     }
     let (view, planes) = (game.view(cpu, &position, viewer), G::PROFILE.planes.len());
+    // The bound never binds. It shows the compiler that no index needs a check.
+    let bounded = |cells: usize| cells.min(MAX_OBSERVATION / planes);
     warp.each(
         size.cells(),
         #[inline(always)]
         |cell| {
-            let (mut at, stride) =
-                if settings.channels_last { (cell * planes, 1) } else { (cell, size.cells()) };
-            game.observe_square(
-                &view,
-                size.square(cell),
-                #[inline(always)]
-                |value| {
-                    stage[at % STAGE].set(value);
-                    at += stride;
-                },
-            );
+            let (square, cell) = (size.square(cell), bounded(cell));
+            if settings.channels_last {
+                game.observe_square(&view, square, putter(stage, first + cell * planes, 1));
+            } else {
+                let put = putter(stage, first + cell, bounded(size.cells()));
+                game.observe_square(&view, square, put);
+            }
         },
     );
     warp.sync();
-    convert(warp, &stage[..len], slot);
+    convert(warp, &stage.0[first..][..len], slot);
+}
+
+#[inline(always)]
+fn putter(stage: &Stage, mut at: usize, stride: usize) -> impl FnMut(u8) {
+    #[inline(always)]
+    move |value| {
+        stage.0[at].set(value);
+        at += stride;
+    }
 }
 
 /// Writes staged values as the observation, with a loop of its own for each type.
 #[inline(always)]
 fn convert(warp: impl Warp, values: &[Cell<u8>], slot: &Slot) {
+    /// A `T` has the values for 16 bytes of output.
     #[inline(always)]
-    fn to<const N: usize>(
-        element: Element,
-        warp: impl Warp,
-        values: &[Cell<u8>],
-        out: &[Cell<u8>],
-    ) {
-        let chunk = |first: usize| {
-            let mut bytes = [0; 16];
-            for (bytes, value) in
-                bytes.as_chunks_mut::<N>().0.iter_mut().zip(&values[first..][..16 / N])
-            {
-                bytes.copy_from_slice(&element.encode(value.get()).to_le_bytes()[..N]);
+    fn to<T: Chunk>(element: Element, warp: impl Warp, values: &[Cell<u8>], out: &[Cell<u8>]) {
+        let (size, (start, middle, _)) = (element.bytes(), chunks::<u128>(out));
+        let staged = &chunks::<T>(&values[start.len() / size..]).1[..middle.len()];
+        let chunk = |at: usize| {
+            let (values, mut bytes) = (staged[at].get(), [0; 16]);
+            for at in 0..size_of::<T>() {
+                let bits = element.encode(values.byte(at)).to_le_bytes();
+                bytes[at * size..][..size].copy_from_slice(&bits[..size]);
             }
             bytes
         };
-        fill(warp, out, element, chunk, |at| values[at].get());
+        fill(warp, out, chunk, |at| {
+            (element.encode(values[at / size].get()) >> (at % size * 8)) as u8
+        });
     }
     let out = slot.observation();
     match slot.job.settings.observation {
-        Element::Uint8 => to::<1>(Element::Uint8, warp, values, out),
-        Element::Float16 => to::<2>(Element::Float16, warp, values, out),
-        Element::Bfloat16 => to::<2>(Element::Bfloat16, warp, values, out),
-        Element::Float32 => to::<4>(Element::Float32, warp, values, out),
+        Element::Uint8 => to::<u128>(Element::Uint8, warp, values, out),
+        Element::Float16 => to::<u64>(Element::Float16, warp, values, out),
+        Element::Bfloat16 => to::<u64>(Element::Bfloat16, warp, values, out),
+        Element::Float32 => to::<u32>(Element::Float32, warp, values, out),
     }
 }
 
-/// Fills `out` 16 bytes to a store, so that a warp writes whole lines of memory. `chunk` gives the
-/// bytes from an element on, and `value` one element of the ragged ends.
+#[inline(always)]
+fn clear(warp: impl Warp, out: &[Cell<u8>]) {
+    fill(warp, out, |_| [0; 16], |_| 0);
+}
+
+/// Fills `out` 16 bytes to a store, so that a warp writes whole lines of memory. `chunk` gives one
+/// of the aligned chunks, and `byte` a byte of the ragged ends.
 #[inline(always)]
 fn fill(
     warp: impl Warp,
     out: &[Cell<u8>],
-    element: Element,
     chunk: impl Fn(usize) -> [u8; 16],
-    value: impl Fn(usize) -> u8,
+    byte: impl Fn(usize) -> u8,
 ) {
-    let ((start, middle, end), size) = (chunks(out), element.bytes());
+    let (start, middle, end) = chunks::<u128>(out);
     warp.each(
         middle.len(),
         #[inline(always)]
-        |at| {
-            middle[at].set(u128::from_ne_bytes(chunk((start.len() + 16 * at) / size)));
-        },
+        |at| middle[at].set(u128::from_ne_bytes(chunk(at))),
     );
     warp.each(start.len() + end.len(), |at| {
         let at = if at < start.len() { at } else { at + 16 * middle.len() };
-        out[at].set((element.encode(value(at / size)) >> (8 * (at % size))) as u8);
+        out[at].set(byte(at));
     });
 }

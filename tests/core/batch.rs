@@ -329,3 +329,61 @@ fn sizes_are_checked() {
         "rewards must have 4 values, not 3"
     );
 }
+
+fn positions(batch: &Batch) -> Vec<State> {
+    let (rules, size) = (*batch.rules(), batch.rules().packed_size());
+    let mut rows = vec![0; batch.num_games() * size];
+    batch.positions(&mut rows).unwrap();
+    rows.chunks(size).map(|row| State::from_packed(rules, row).unwrap()).collect()
+}
+
+#[test]
+fn chosen_games_are_replaced_or_restarted_and_the_others_stay() {
+    for &game in GameKind::ALL {
+        let mut batch = Batch::new(game, 70, Options::default()).unwrap();
+        let mut arrays = Arrays::new(&batch);
+        for _ in 0..5 {
+            let actions = sample(&mut batch);
+            batch.step(&actions, Outputs::default()).unwrap();
+        }
+        let mut expected = positions(&batch);
+        expected.swap(3, 69);
+        let rows = [expected[69].to_packed(), expected[3].to_packed()].concat();
+        batch.set_positions(&[69, 3], &rows, arrays.outputs()).unwrap();
+        assert!(arrays.mask == expected.iter().flat_map(State::action_mask).collect::<Vec<_>>());
+
+        let mut mask = [0; 70];
+        (mask[40], expected[40]) = (2, State::new(game));
+        batch.reset_masked(&mask, arrays.outputs()).unwrap();
+        assert!(arrays.mask == expected.iter().flat_map(State::action_mask).collect::<Vec<_>>());
+        assert_eq!(positions(&batch), expected);
+        assert_eq!(positions(&Batch::from_json(&batch.to_json().unwrap()).unwrap()), expected);
+    }
+}
+
+#[test]
+fn a_bad_replacement_is_refused_by_its_row_and_changes_nothing() {
+    let mut batch = Batch::new(GameKind::Manevar, 3, options(|o| o.seat = Seat::White)).unwrap();
+    let row = |text: &str| State::from_position(GameKind::Manevar, text).unwrap().to_packed();
+    let good = row("6k6/13/13/13/6N6/13/13/13/13/13/13/K12 w - 0");
+    let (before, mut damaged) = (batch.to_json().unwrap(), good.clone());
+    damaged[20] ^= 1;
+    let black = row("6k6/13/13/13/N12/13/13/13/13/13/13/K12 b - 0");
+    let over = row("6k6/13/13/13/13/13/13/13/13/13/13/K12 w - 0");
+    for (index, second, kind, cause) in [
+        (3, &good, ErrorKind::InvalidArgument, "no game 3"),
+        (0, &good, ErrorKind::InvalidArgument, "twice"),
+        (1, &damaged, ErrorKind::InvalidPosition, "damaged"),
+        (1, &black, ErrorKind::InvalidPosition, "opponent"),
+        (1, &over, ErrorKind::InvalidPosition, "over"),
+    ] {
+        let rows = [&good[..], second].concat();
+        let error = batch.set_positions(&[0, index], &rows, Outputs::default()).unwrap_err();
+        assert_eq!((error.kind(), error.index()), (kind, Some(1)), "{error}");
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+    assert!(batch.set_positions(&[0, 1], &good, Outputs::default()).is_err());
+    assert!(batch.reset_masked(&[1, 1], Outputs::default()).is_err());
+    assert!(batch.positions(&mut [0; 112]).is_err());
+    assert_eq!(batch.to_json().unwrap(), before);
+}

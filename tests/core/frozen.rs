@@ -117,6 +117,24 @@ fn batches(rules: Rules, digest: &mut Digest) {
     }
 }
 
+/// The rows of whole games, of which a few are restarted now and then.
+fn packed_rows(rules: Rules, digest: &mut Digest) {
+    let mut options = Options::default();
+    if rules.game() == GameKind::Bayonet {
+        options.start = Start::RandomPlacement;
+    }
+    let mut batch = Batch::new(rules, 5, options).unwrap();
+    let mut rows = vec![0; 5 * rules.packed_size()];
+    for round in 1..=300 {
+        run(&mut batch, 3, digest);
+        if round % 20 == 0 {
+            batch.reset_masked(&[0, 1, 0, 0, 1], Outputs::default()).unwrap();
+        }
+        batch.positions(&mut rows).unwrap();
+        digest.bytes(rows.iter().copied());
+    }
+}
+
 fn searches(rules: Rules, digest: &mut Digest) {
     let (width, mut state) = (rules.max_legal_actions(), State::new(rules));
     state.play_randomly(1, 20);
@@ -155,22 +173,27 @@ fn resumed(digest: &mut Digest) {
 }
 
 #[test]
-fn the_digests_are_those_of_the_first_release() {
+fn the_digests_are_those_that_were_released() {
     type Part = (&'static str, fn(Rules, &mut Digest));
-    let parts: [Part; 5] = [
-        ("action ids", action_ids),
-        ("observations", observations),
-        ("random play", random_play),
-        ("batches", batches),
-        ("tree search", searches),
+    let releases: [&[Part]; 2] = [
+        &[
+            ("action ids", action_ids),
+            ("observations", observations),
+            ("random play", random_play),
+            ("batches", batches),
+            ("tree search", searches),
+        ],
+        &[("packed rows", packed_rows)],
     ];
     let mut found =
         format!("{:016x}  resumed from batch.json and agent.json\n", Digest::of(resumed));
-    for (game, house_rules) in VARIANTS {
-        let rules = Rules::from_json(game, house_rules).unwrap();
-        for (name, part) in parts {
-            found +=
-                &format!("{:016x}  {name}: {rules}\n", Digest::of(|digest| part(rules, digest)));
+    for parts in releases {
+        for (game, house_rules) in VARIANTS {
+            let rules = Rules::from_json(game, house_rules).unwrap();
+            for (name, part) in parts {
+                let digest = Digest::of(|digest| part(rules, digest));
+                found += &format!("{digest:016x}  {name}: {rules}\n");
+            }
         }
     }
     assert!(found == include_str!("../frozen/digests.txt"), "the digests are now\n{found}");

@@ -151,3 +151,11 @@ const Start starts[] = {Start::usual, Start::random_placement};
 const OnIllegal penalties[] = {OnIllegal::raise, OnIllegal::forfeit};
 const Seat seats[] = {Seat::both, Seat::white, Seat::black, Seat::random};
 const Logits layouts[] = {Logits::dense, Logits::legal};
+
+// Added after 1.0.
+
+IS(true ? state.to_packed() : batch.positions(), vector<uint8_t>);
+IS(State::from_packed(rules, bytes), Result<State>);
+IS(rules.shape().packed_size, uint32_t);
+IS(true ? games.reset_masked(bytes) : games.reset_masked(bytes, Outputs{}), Result<>);
+IS(true ? games.set_positions(vector<size_t>{}, bytes) : games.set_positions({}, bytes, Outputs{}), Result<>);

@@ -286,3 +286,16 @@ fn checks(
         [failure.expected, failure.actual, failure.position] => [String; 3];
     }
 }
+
+/// Added after 1.0.
+fn packed_positions(rules: Rules) {
+    typed! {
+        Rules::packed_size => fn(&Rules) -> usize;
+        State::to_packed => fn(&State) -> Vec<u8>;
+        [State::from_packed(rules, &[]), State::from_packed(GameKind::Bayonet, &[])] => [Result<State>; 2];
+        Batch::positions => fn(&Batch, &mut [u8]) -> Result<()>;
+        Batch::set_positions => fn(&mut Batch, &[usize], &[u8], Outputs<'_>) -> Result<()>;
+        Batch::reset_masked => fn(&mut Batch, &[u8], Outputs<'_>) -> Result<()>;
+        ErrorKind::Device => ErrorKind;
+    }
+}

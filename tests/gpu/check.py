@@ -51,7 +51,8 @@ def raises(kind, text):
     try:
         yield
     except kind as error:
-        assert text in str(error), error
+        if text not in str(error):
+            raise
     else:
         raise AssertionError(f"no {kind.__name__} was raised")
 

@@ -40,7 +40,7 @@ CUPY = SimpleNamespace(
 )
 
 
-def install():
+def install(replace=setattr):
     """A kernel can touch its own arrays alone: any other address fails the launch."""
     simulator, run = ctypes.CDLL(str(LIBRARY)), _devices.Device.run
 
@@ -50,8 +50,8 @@ def install():
             simulator.simulator_allow(*map(ctypes.c_size_t, [self.address(array), array.nbytes]))
         run(self, kernel, arrays, *args, **keywords)
 
-    _devices.Device.run = run_within_bounds
-    _devices.TorchDevice.stream = lambda _: (0, 0)
+    replace(_devices.Device, "run", run_within_bounds)
+    replace(_devices.TorchDevice, "stream", lambda _: (0, 0))
     sys.modules["cupy"] = CUPY
     return simulator
 

@@ -5,6 +5,25 @@ using static Check;
 
 public static class BatchTests
 {
+    public static void ChosenGamesAreReplacedAndRestarted()
+    {
+        var rules = new Rules("manevar");
+        using var batch = new Batch(rules, 3);
+        using var state = new State(rules);
+        state.Apply("f4-f6");
+        var (row, counts, rows) = (state.ToPacked(), new int[3], new byte[3 * rules.PackedSize]);
+        Equal(state.Position, State.FromPacked(rules, row).Position);
+        batch.SetPositions(new[] { 2 }, row, new Outputs { LegalCounts = counts });
+        Equal((rows.Length, state.LegalActions().Length), (batch.Positions(rows), counts[2]));
+        Same(row, rows.Skip(2 * rules.PackedSize));
+        batch.ResetMasked(new[] { false, false, true });
+        Equal(batch.State(0).Position, batch.State(2).Position);
+        Throws<ArgumentOutOfRangeException>(() => batch.SetPositions(new[] { -1 }, row));
+        row[9] ^= 1;
+        Throws<InvalidPositionException>(() => batch.SetPositions(new[] { 0 }, row));
+        Throws<InvalidPositionException>(() => State.FromPacked(rules, row));
+    }
+
     public static void EveryOutputMatchesASingleState()
     {
         const int Size = 3;

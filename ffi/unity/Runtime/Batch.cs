@@ -81,6 +81,31 @@ namespace Outflank
                 return outflank_batch_reset(batch, given.HasValue ? &value : null, o);
             }, seed);
 
+        /// <summary>Restarts the games whose entry of the mask is true, and writes the outputs for all games.</summary>
+        public void ResetMasked(ReadOnlySpan<bool> mask, in Outputs outputs = default)
+        {
+            fixed (void* flags = &mask.Start())
+            {
+                outputs.Write(Handle, (batch, given, o) => outflank_batch_reset_masked(batch, (byte*)given.flags, (nuint)given.count, o),
+                    (flags: (IntPtr)flags, count: mask.Length));
+            }
+        }
+
+        /// <summary>Writes every game's position, as rows of <see cref="Outflank.State.ToPacked"/>.</summary>
+        public int Positions(Span<byte> buffer) => Handle.Fill((batch, _, b, c, n) => outflank_batch_positions(batch, b, c, n), 0, buffer);
+
+        /// <summary>Puts game indices[k] at the position of the k-th packed row, and writes the outputs for all games.</summary>
+        /// <exception cref="InvalidPositionException">With k: the row is damaged, its game is over, or the opponent is to act.</exception>
+        public void SetPositions(ReadOnlySpan<int> indices, ReadOnlySpan<byte> rows, in Outputs outputs = default)
+        {
+            var games = Array.ConvertAll(indices.ToArray(), index => (nuint)Errors.NotNegative(index, nameof(indices)));
+            fixed (void* places = games, bytes = &rows.Start())
+            {
+                outputs.Write(Handle, (batch, given, o) => outflank_batch_set_positions(batch, (nuint*)given.places, (nuint)given.count, (byte*)given.bytes, (nuint)given.length, o),
+                    (places: (IntPtr)places, count: games.Length, bytes: (IntPtr)bytes, length: rows.Length));
+            }
+        }
+
         /// <summary>Plays one action in each game.</summary>
         /// <param name="actions">An id for each game.</param>
         /// <param name="outputs">Where the results go.</param>

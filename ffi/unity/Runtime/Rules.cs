@@ -51,6 +51,9 @@ namespace Outflank
         /// <summary>No position has more legal actions than this.</summary>
         public int MaxLegalActions => (int)shape.max_legal_actions;
 
+        /// <summary>The bytes of a packed position. See <see cref="State.ToPacked"/>.</summary>
+        public int PackedSize => (int)shape.packed_size;
+
         /// <summary>For each action id, the id of the same action mirrored left to right.</summary>
         public ushort[] MirroredActions() =>
             Handle.ToArray<outflank_rules, int, ushort>((r, _, b, c, n) => outflank_rules_mirrored_actions(r, b, c, n), 0);

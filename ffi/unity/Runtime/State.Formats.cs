@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 using Outflank.Native;
 using static Outflank.Native.NativeMethods;
 
@@ -17,6 +18,19 @@ namespace Outflank
         /// <exception cref="OutflankException">As for <see cref="FromJson"/>, or the outcome is wrong.</exception>
         public static State FromRecord(string record) => Parse(record, nameof(record), (t, n, s) => outflank_state_from_record(t, n, s));
 
+        /// <summary>A game at a position of <see cref="ToPacked"/>.</summary>
+        /// <exception cref="InvalidPositionException">The row is damaged, or is another game's.</exception>
+        public static State FromPacked(Rules rules, ReadOnlySpan<byte> row)
+        {
+            using var game = Errors.NotNull(rules, nameof(rules)).Handle.Use();
+            outflank_state* native;
+            fixed (byte* bytes = &row.Start())
+            {
+                Errors.Check(outflank_state_from_packed(game.Pointer, bytes, (nuint)row.Length, &native));
+            }
+            return new State(native, rules);
+        }
+
         /// <summary>The tags of a record, as a JSON object.</summary>
         public static string RecordTags(string record)
         {
@@ -26,6 +40,9 @@ namespace Outflank
 
         /// <summary>The rules, the first position and the actions, as JSON that later versions read.</summary>
         public string ToJson() => Handle.Text((s, _, b, c, n) => outflank_state_to_json(s, b, c, n), 0);
+
+        /// <summary>The position as a row of <see cref="Rules.PackedSize"/> bytes, which later versions read on any platform.</summary>
+        public byte[] ToPacked() => Handle.ToArray<outflank_state, int, byte>((s, _, b, c, n) => outflank_state_to_packed(s, b, c, n), 0);
 
         /// <summary>The game as a record: one line of JSON, without the line's end.</summary>
         /// <param name="tags">A JSON object of whatever else there is to say, such as the players' names.</param>

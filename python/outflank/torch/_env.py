@@ -24,8 +24,8 @@ class VectorEnv:
     """Self-play in many games, with tensors on one device in and out.
 
     One seed gives the same games on every device, and the same as `outflank.VectorEnv`. On a GPU,
-    `reset`, `step`, `observe`, `positions` and the samplers are put on the current stream and do not
-    wait for it, so they can be captured in a CUDA graph. A game that ends restarts within the step.
+    `reset`, `step`, `observe`, `positions` and the samplers are put on the current stream with no
+    wait, so they can be captured in a CUDA graph. A game that ends restarts within the step.
 
     device: "cpu", "cuda" or "cuda:1"; by default PyTorch's default device.
     seed, start, observation, action_mask, legal_actions, channels_last: as in `outflank.VectorEnv`.
@@ -209,7 +209,7 @@ class VectorEnv:
         return self._rows.clone()
 
     def set_positions(self, indices: Any, rows: Any, *, out: _Out = None) -> Step:
-        """Puts game `indices[k]` at the packed position `rows[k]`, and returns the Step of all games.
+        """Puts game `indices[k]` at the packed position `rows[k]`, and returns all games' Step.
 
         It waits for the GPU, and refuses a row that is damaged or whose game is over.
         """
@@ -302,7 +302,7 @@ class VectorEnv:
 
 
 def _find_device(device: str | int | torch.device | None) -> torch.device:
-    """With its index, as tensors give it. PyTorch says what is wrong with a GPU that it cannot use."""
+    """With its index, as tensors give it. PyTorch says what is wrong with an unusable GPU."""
     try:
         place = torch.empty(0, device=device).device
     except AssertionError as error:

@@ -26,7 +26,7 @@ class Refusals:
             _native.refuse(self._rules, index, kept[:2].tolist(), kept[2:].tobytes())
 
     def poll(self) -> None:
-        """Now and then asks the GPU whether anything is kept, and reads its answer the next time."""
+        """Now and then asks the GPU whether anything is kept, and reads its answer later."""
         self._steps += 1
         if self._steps < STEPS_PER_POLL:
             return

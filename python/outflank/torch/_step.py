@@ -77,7 +77,7 @@ def read_out(
     device: torch.device,
     inputs: Mapping[str, Tensor],
 ) -> dict[str, Tensor]:
-    """The caller's tensors by field name. Each can be written, and overlaps no other in the call."""
+    """The caller's tensors by field name. Each is writable, and overlaps no other in the call."""
     if isinstance(out, Step):
         out = {name: getattr(out, name) for name in layouts}
     elif not isinstance(out, Mapping):

@@ -3,7 +3,9 @@
 //! SAFETY, for every `Slot` here: the host has checked the job, and launches a thread for each game
 //! or, to write, a warp.
 
+use core::arch::asm;
 use core::cell::Cell;
+use core::mem::MaybeUninit;
 
 use crate::board::cpu::{Portable, WARP};
 use crate::games::{Game, with_games};
@@ -17,19 +19,20 @@ use crate::warp::{self, Role, Thread, WholeWarp};
 #[inline(always)]
 unsafe fn advance<G: Game>(job: &Job) {
     let game = G::new(&job.codes);
-    let mut legal = G::Legal::default();
+    let mut room = MaybeUninit::uninit();
+    let legal = scratch::<G>(&mut room);
     let (role, mut index, mut left) = (Cell::new(Role::Apart), warp::thread(), 0);
     loop {
         let together = role.get() == Role::Together;
         if index < job.games as usize {
             let slot = &unsafe { Slot::new(job, &game, index) };
-            let advance = advance::advance(&game, Thread(&role), slot, &mut legal);
+            let advance = advance::advance(&game, Thread(&role), slot, legal);
             if together {
                 // Every thread has read the game before one writes it.
                 WholeWarp.sync();
             }
             if role.get() == Role::Apart || (together && warp::lane() == 0) {
-                advance::store(&game, slot, advance.as_ref(), &legal);
+                advance::store(&game, slot, advance.as_ref(), legal);
             }
         }
         if G::SEARCHES {
@@ -41,6 +44,19 @@ unsafe fn advance<G: Game>(job: &Job) {
         index = warp::thread() - warp::lane() + left.trailing_zeros() as usize;
         left &= left - 1;
         role.set(Role::Together);
+    }
+}
+
+/// Room for legal actions. If it is too large for registers, clearing it costs more than a step.
+#[inline(always)]
+fn scratch<G: Game>(room: &mut MaybeUninit<G::Legal>) -> &mut G::Legal {
+    if size_of::<G::Legal>() <= 128 {
+        return room.write(G::Legal::default());
+    }
+    // SAFETY: for all that the compiler knows this fills it, and any bytes are a `Legal`.
+    unsafe {
+        asm!("// {}", in(reg64) room.as_mut_ptr(), options(nostack));
+        room.assume_init_mut()
     }
 }
 

@@ -60,6 +60,8 @@ impl Warp for WholeWarp {
         // A register has 32 bits, and no row is that long.
         let mut at = lane() as u32;
         while at < count as u32 {
+            // SAFETY: `count` is no less than its lower half. This spares `work` its bounds checks.
+            unsafe { core::hint::assert_unchecked((at as usize) < count) };
             work(at as usize);
             at += WARP as u32;
         }

@@ -15,6 +15,7 @@ fn assert_alike(a: &State, b: &State) {
 fn assert_reads_back(state: &State) {
     let read = State::from_position(*state.rules(), &state.position());
     assert_alike(&read.unwrap_or_else(|error| panic!("{state:?}: {error}")), state);
+    assert_alike(&State::from_packed(*state.rules(), &state.to_packed()).unwrap(), state);
 }
 
 /// Plays at random to the end of the game or for some actions, and reads each position back.
@@ -93,6 +94,16 @@ fn a_garbled_position_is_refused_or_can_be_played_on() {
         }
     });
     assert!(accepted > 100, "{accepted}");
+}
+
+#[test]
+fn a_packed_position_with_any_byte_changed_is_refused() {
+    in_each_variant(8, |state, rng| {
+        let mut row = state.to_packed();
+        row[rng.usize(..state.rules().packed_size())] ^= rng.u8(1..);
+        let error = State::from_packed(*state.rules(), &row).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::InvalidPosition, "{error}");
+    });
 }
 
 #[test]
