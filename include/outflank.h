@@ -47,7 +47,7 @@
 /**
  * The ABI that this header describes. It rises whenever something is added.
  */
-#define OUTFLANK_ABI_VERSION 1
+#define OUTFLANK_ABI_VERSION 2
 
 /**
  * The oldest ABI whose programs still run on this version. It is the number in the soname.
@@ -311,6 +311,10 @@ typedef struct {
      * No position has more legal actions than this.
      */
     uint32_t max_legal_actions;
+    /**
+     * The bytes of a packed position. See outflank_state_to_packed().
+     */
+    uint32_t packed_size;
 } outflank_shape;
 
 /**
@@ -871,6 +875,16 @@ outflank_status outflank_state_from_position(const outflank_rules *rules,
                                              outflank_state **state);
 
 /**
+ * Makes a game at a position of outflank_state_to_packed().
+ *
+ * Fails: OUTFLANK_INVALID_POSITION.
+ */
+outflank_status outflank_state_from_packed(const outflank_rules *rules,
+                                           const uint8_t *row,
+                                           size_t row_len,
+                                           outflank_state **state);
+
+/**
  * Makes a game from the JSON of outflank_state_to_json(), of at most 64 MiB.
  *
  * Fails: OUTFLANK_INVALID_DATA, and whatever refuses its rules, its position or an action.
@@ -912,6 +926,14 @@ outflank_status outflank_state_position(const outflank_state *state,
                                         char *buffer,
                                         size_t capacity,
                                         size_t *len);
+
+/**
+ * The position as a row of packed_size bytes, the same on every platform, that later versions read.
+ */
+outflank_status outflank_state_to_packed(const outflank_state *state,
+                                         uint8_t *buffer,
+                                         size_t capacity,
+                                         size_t *len);
 
 /**
  * The position at which the history begins.
@@ -1317,6 +1339,40 @@ outflank_status outflank_batch_to_json(const outflank_batch *batch,
 outflank_status outflank_batch_reset(outflank_batch *batch,
                                      const uint64_t *seed,
                                      const outflank_outputs *outputs);
+
+/**
+ * Restarts the games whose entry of `mask` is not 0, and writes the outputs for all games. `mask`
+ * holds num_games values. outputs may be NULL.
+ *
+ * Fails: OUTFLANK_OUT_OF_RESOURCES.
+ */
+outflank_status outflank_batch_reset_masked(outflank_batch *batch,
+                                            const uint8_t *mask,
+                                            size_t num_games,
+                                            const outflank_outputs *outputs);
+
+/**
+ * Every game's position, as rows of packed_size bytes. See outflank_state_to_packed().
+ */
+outflank_status outflank_batch_positions(const outflank_batch *batch,
+                                         uint8_t *buffer,
+                                         size_t capacity,
+                                         size_t *len);
+
+/**
+ * Puts game indices[k] at the position of the k-th packed row, for each k below `count`, and writes
+ * the outputs for all games. rows_len is count * packed_size. outputs may be NULL.
+ *
+ * Fails, with k as outflank_error_index(): OUTFLANK_INVALID_ARGUMENT for an index that is out of
+ * range or given twice; OUTFLANK_INVALID_POSITION for a row that is damaged, whose game is over, or
+ * in which the opponent is to act. Also OUTFLANK_OUT_OF_RESOURCES.
+ */
+outflank_status outflank_batch_set_positions(outflank_batch *batch,
+                                             const size_t *indices,
+                                             size_t count,
+                                             const uint8_t *rows,
+                                             size_t rows_len,
+                                             const outflank_outputs *outputs);
 
 /**
  * Plays one action in each game. `actions` and `active` hold num_games values each. A game whose

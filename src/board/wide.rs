@@ -56,25 +56,21 @@ impl Wide {
 
     #[inline(always)]
     pub const fn with(self, bit: u8) -> Self {
-        let (word, mask) = (bit / 64, 1 << (bit % 64));
-        let [a, b, c] = self.0;
+        let ([a, b, c], word, shift) = (self.0, bit / 64, bit % 64);
         Self([
-            if word == 0 { a | mask } else { a },
-            if word == 1 { b | mask } else { b },
-            if word == 2 { c | mask } else { c },
+            a | ((word == 0) as u64) << shift,
+            b | ((word == 1) as u64) << shift,
+            c | ((word == 2) as u64) << shift,
         ])
     }
 
     #[inline(always)]
     pub fn contains(&self, bit: u8) -> bool {
-        let [a, b, c] = self.0;
-        let word = match bit / 64 {
-            word if !ON_GPU => self.0[usize::from(word)],
-            0 => a,
-            1 => b,
-            _ => c,
-        };
-        word >> (bit % 64) & 1 != 0
+        if ON_GPU {
+            // Registers cannot be indexed.
+            return self.meets(Self::only(bit));
+        }
+        self.0[usize::from(bit / 64)] >> (bit % 64) & 1 != 0
     }
 
     #[inline(always)]

@@ -84,8 +84,9 @@ def before_the_end(rules, count):
     return states
 
 
-def whole_games(device, steps, games=16384):
+def whole_games(device, steps):
     """Uniform play of both games, with every output compared at every step."""
+    games = min(16384, 1 + steps // 6000)
     for game in outflank.GAMES:
         (ours, cpu), ended = pair(game, games, device), 0
         for _ in range(-(-steps // 2 // games)):

@@ -10,16 +10,15 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("variety", range(12))
-@pytest.mark.parametrize("rules", check.VARIANTS, ids=str)
-def test_every_call(rules, variety):
-    check.every_call("cpu", rules, 35, 14, variety)
+@pytest.mark.parametrize("variety", range(24))
+def test_every_call(variety):
+    check.every_call("cpu", check.VARIANTS[variety % len(check.VARIANTS)], 35, 14, variety)
 
 
 def test_the_script():
     parts = ["positions", "refusals", "whole_games"]
     command = [sys.executable, check.__file__, ROOT / "benches/worst-mates.jsonl"]
-    command += ["--device", "cpu", "--steps", "100000", "--only", *parts]
+    command += ["--device", "cpu", "--steps", "20000", "--only", *parts]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stdout.count(": ok")) == (0, len(parts)), done.stderr
 

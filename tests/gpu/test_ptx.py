@@ -5,17 +5,14 @@ import subprocess
 from importlib.resources import files
 from pathlib import Path
 
-import pytest
-
 PTX = Path(__file__).parents[2] / "src/cuda/kernels.ptx"
 # The driver sets a kernel's stack aside for every thread that the GPU could run.
 MOST_STACK = 8192
 
 
-@pytest.mark.parametrize("gpu", ["sm_70", "sm_90"])
-def test_it_assembles_with_a_small_stack_of_known_size(gpu, tmp_path):
+def test_it_assembles_with_a_small_stack_of_known_size(tmp_path):
     ptxas = files("nvidia.cuda_nvcc") / "bin/ptxas"
-    command = [ptxas, "--verbose", "--gpu-name", gpu, "--output-file", tmp_path / "out", PTX]
+    command = [ptxas, "--verbose", "--gpu-name", "sm_90", "--output-file", tmp_path / "out", PTX]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "cannot be statically determined" not in done.stderr

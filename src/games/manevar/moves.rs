@@ -6,7 +6,7 @@
 use super::Manevar;
 use super::encoding::{ACTION_PLANES, Action, BENT, DIAGONAL_REACH, DIAGONALS, END, SACRIFICE};
 use super::encoding::{STRAIGHT_REACH, sideways};
-use super::position::{Army, Position, Progress};
+use super::position::{Army, Position, Progress, Sides};
 use crate::board::cpu::{Cpu, ON_GPU, compiled_for};
 use crate::board::{DIAGONAL, Direction, EAST, Lanes, NORTH, SOUTH, STRAIGHT, WEST, Wide};
 
@@ -237,7 +237,7 @@ impl Manevar {
 
     /// M9, M10: the squares in an army's range. See [`Lanes::step`] about the edge.
     #[inline(always)]
-    pub(super) fn range<L: Lanes>(&self, army: &Army<L>, empty: L) -> L {
+    pub(super) fn range<L: Lanes>(&self, army: &Army<L>, sides: &Sides<L>) -> L {
         #[inline(always)]
         fn onward<L: Lanes>(front: L, direction: Direction, way: Option<L>) -> L {
             match way {
@@ -245,8 +245,12 @@ impl Manevar {
                 None => front.step(direction),
             }
         }
-        let way = self.arrows_blocked.then_some(empty);
-        let mut range = army.all & empty; // No squares.
+        let mut way = self.arrows_blocked.then_some(sides.empty);
+        if ON_GPU {
+            // There a mask costs less than a branch at every step.
+            way = way.or(Some(sides.empty | sides.ours.all | sides.theirs.all));
+        }
+        let mut range = army.all & sides.empty; // No squares.
         each_direction!(|index| {
             let (straight, diagonal) = (STRAIGHT[usize::from(index)], DIAGONAL[usize::from(index)]);
             let two = onward(army.archers.step(straight), straight, way);
@@ -293,7 +297,7 @@ impl Manevar {
             shooting_horse_archers: ours.horse_archers,
             shot_at: if orders.shots { theirs.all - theirs.heavy() } else { none },
             plain,
-            heavy: plain - self.range(theirs, empty),
+            heavy: plain - self.range(theirs, &sides),
             light,
             light_adjacent: plain | (prey & twice),
             light_cavalry_straight: light - theirs.heavy_cavalry,

@@ -55,7 +55,7 @@ impl Notation for Manevar {
 
     fn covered(&self, position: &Position, by: Player) -> Vec<Square> {
         let (view, sides) = (position.seen_by(by), position.seen_by(by).sides());
-        view.squares(self.range(&sides.ours, sides.empty) & Wide::BOARD)
+        view.squares(self.range(&sides.ours, &sides) & Wide::BOARD)
     }
 
     fn threats(&self, position: &Position, to: Player) -> Vec<Square> {

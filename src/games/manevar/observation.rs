@@ -60,7 +60,7 @@ impl View {
     pub(super) fn new(game: &Manevar, cpu: impl Cpu, position: &Position, viewer: Player) -> Self {
         let view = position.seen_by(viewer);
         let sides = view.sides_in(cpu);
-        let ranges = [game.range(&sides.ours, sides.empty), game.range(&sides.theirs, sides.empty)];
+        let ranges = [game.range(&sides.ours, &sides), game.range(&sides.theirs, &sides)];
         let [low, middle, high] = view.kinds;
         let sets = [
             low,

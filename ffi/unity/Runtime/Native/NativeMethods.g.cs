@@ -216,7 +216,7 @@ namespace Outflank.Native
         /// <summary>
         ///  The ABI that this header describes. It rises whenever something is added.
         /// </summary>
-        internal const uint OUTFLANK_ABI_VERSION = 1;
+        internal const uint OUTFLANK_ABI_VERSION = 2;
         /// <summary>
         ///  The oldest ABI whose programs still run on this version. It is the number in the soname.
         /// </summary>
@@ -475,6 +475,32 @@ namespace Outflank.Native
         internal static extern int outflank_batch_reset(outflank_batch* batch, ulong* seed, outflank_outputs* outputs);
 
         /// <summary>
+        ///  Restarts the games whose entry of `mask` is not 0, and writes the outputs for all games. `mask`
+        ///  holds num_games values. outputs may be NULL.
+        ///
+        ///  Fails: OUTFLANK_OUT_OF_RESOURCES.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_batch_reset_masked", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_batch_reset_masked(outflank_batch* batch, byte* mask, nuint num_games, outflank_outputs* outputs);
+
+        /// <summary>
+        ///  Every game's position, as rows of packed_size bytes. See outflank_state_to_packed().
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_batch_positions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_batch_positions(outflank_batch* batch, byte* buffer, nuint capacity, nuint* len);
+
+        /// <summary>
+        ///  Puts game indices[k] at the position of the k-th packed row, for each k below `count`, and writes
+        ///  the outputs for all games. rows_len is count * packed_size. outputs may be NULL.
+        ///
+        ///  Fails, with k as outflank_error_index(): OUTFLANK_INVALID_ARGUMENT for an index that is out of
+        ///  range or given twice; OUTFLANK_INVALID_POSITION for a row that is damaged, whose game is over, or
+        ///  in which the opponent is to act. Also OUTFLANK_OUT_OF_RESOURCES.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_batch_set_positions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_batch_set_positions(outflank_batch* batch, nuint* indices, nuint count, byte* rows, nuint rows_len, outflank_outputs* outputs);
+
+        /// <summary>
         ///  Plays one action in each game. `actions` and `active` hold num_games values each. A game whose
         ///  entry of `active` is 0 stays as it is; if active is NULL, all games play. outputs may be NULL.
         ///
@@ -696,6 +722,14 @@ namespace Outflank.Native
         internal static extern int outflank_state_from_position(outflank_rules* rules, byte* position, nuint position_len, outflank_state** state);
 
         /// <summary>
+        ///  Makes a game at a position of outflank_state_to_packed().
+        ///
+        ///  Fails: OUTFLANK_INVALID_POSITION.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_state_from_packed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_state_from_packed(outflank_rules* rules, byte* row, nuint row_len, outflank_state** state);
+
+        /// <summary>
         ///  Makes a game from the JSON of outflank_state_to_json(), of at most 64 MiB.
         ///
         ///  Fails: OUTFLANK_INVALID_DATA, and whatever refuses its rules, its position or an action.
@@ -738,6 +772,12 @@ namespace Outflank.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_state_position", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int outflank_state_position(outflank_state* state, byte* buffer, nuint capacity, nuint* len);
+
+        /// <summary>
+        ///  The position as a row of packed_size bytes, the same on every platform, that later versions read.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_state_to_packed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_state_to_packed(outflank_state* state, byte* buffer, nuint capacity, nuint* len);
 
         /// <summary>
         ///  The position at which the history begins.
@@ -1289,6 +1329,10 @@ namespace Outflank.Native
         ///  No position has more legal actions than this.
         /// </summary>
         public uint max_legal_actions;
+        /// <summary>
+        ///  The bytes of a packed position. See outflank_state_to_packed().
+        /// </summary>
+        public uint packed_size;
     }
 
     /// <summary>

@@ -83,7 +83,7 @@ fn features(game: &Manevar, position: &Position, line: &[Action]) -> Vec<&'stati
     if !legal.onto(Wide::only(last.to)).any(|action| action.plane == last.plane) {
         let sides = position.sides();
         let heavy = sides.ours.heavy().contains(last.from());
-        let covered = game.range(&sides.theirs, sides.empty).contains(last.to);
+        let covered = game.range(&sides.theirs, &sides).contains(last.to);
         found.push(if heavy && covered { "shielding" } else { "vacating" });
     }
     found
