@@ -294,7 +294,8 @@ class VectorEnv:
     def _step(self, task: str, inputs: dict[str, Tensor], outputs: dict[str, Tensor]) -> Step:
         self._run(task, inputs | outputs)
         fields: list[Any] = [outputs.get(name) for name in _FIELDS]
-        return Step(*[*fields, self._rules, tuple(self._format)])
+        fields += [self._rules, tuple(self._format)]
+        return Step(*fields)
 
     def _sample(self, arrays: dict[str, Tensor], temperature: float = 1.0, **settings: str) -> None:
         kernel = _kernels.kernel(self._rules, task="sample", **settings)

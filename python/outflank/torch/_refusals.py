@@ -30,9 +30,9 @@ class Refusals:
         self._steps += 1
         if self._steps < STEPS_PER_POLL:
             return
-        if self._arrived and (
-            torch.cuda.is_current_stream_capturing() or not self._arrived.query()
-        ):
+        if self._arrived and torch.cuda.is_current_stream_capturing():
+            return
+        if self._arrived and not self._arrived.query():  # type: ignore[no-untyped-call]
             return
         if self._found:
             self._found.zero_()
