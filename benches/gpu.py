@@ -52,7 +52,8 @@ def repeated(once: Callable[[], object], device: str, captured: bool) -> Work:
             run()
         launch = graph.replay
 
-    def work() -> None:
+    # A graph holds addresses alone, so this keeps the tensors at them alive.
+    def work(_alive: object = once) -> None:
         launch()
         torch.cuda.synchronize()
 
@@ -152,8 +153,10 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=0.7, help="the length of a run")
     parser.add_argument("--spread", type=int, default=3000, help="our steps before the timing")
     args = parser.parse_args()
-    jax.config.update("jax_platforms", args.device)
-    hardware, found = jax.devices()[0].device_kind, {}
+    # This raises if JAX cannot use the device, so that Pgx is never timed on another.
+    device = jax.devices(args.device)[0]
+    jax.config.update("jax_default_device", device)
+    hardware, found = device.device_kind, {}
     for game in PEERS:
         rates: dict[str, dict[int, float]] = {row: {} for row in ROWS}
         for row, make in ROWS.items():

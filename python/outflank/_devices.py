@@ -31,6 +31,8 @@ class Device:
         return str(self.place)
 
     def empty(self, shape: Sequence[int], dtype: str) -> Any:
+        if dtype == "bfloat16":
+            raise OutflankError("NumPy has no bfloat16; give the rows as a tensor of PyTorch")
         return np.empty(shape, dtype)
 
     def convert(self, array: Any, dtype: str) -> Any:
@@ -55,9 +57,11 @@ class Device:
         """
         home = device_of(values)
         if home == NUMPY:
-            values = np.asarray(values)
+            values = np.asarray(memoryview(values) if isinstance(values, bytes) else values)
         elif str(home) != str(self):
             raise OutflankError(f"{what} must be on {self}, not on {home}")
+        elif self != NUMPY and type(home) is not type(self):
+            raise TypeError(f"{what} must be an array of the same library as the games")
         # NumPy takes an empty list for floats.
         dtype = dtypes[0] if 0 in values.shape else dtype_name(values.dtype)
         if dtype not in dtypes:

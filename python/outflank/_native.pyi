@@ -619,9 +619,6 @@ class Threads:
     """Threads for the kernels of one batch, which one call at a time can use."""
 
     def __new__(cls, threads: int) -> Self: ...
-    @property
-    def count(self) -> int:
-        """The most that a call uses."""
 
 def pack(rules: Rules, positions: Iterable[str | State]) -> NDArray[np.uint8]:
     """The rows of States or of positions as text."""

@@ -6,12 +6,14 @@ from typing import Any
 
 import outflank
 from outflank import _kernels, _native, _registry
+from outflank._errors import OutflankError
 from outflank._native import Rules
 
 _registry.require("jax", "jax")
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
 
 __all__ = ["Env", "State", "make"]
@@ -48,7 +50,7 @@ class State:
     illegal: Array
     """bool: the last action was not legal, and forfeited the game."""
     damaged: Array
-    """bool: the row was no position. Such a state has no legal action."""
+    """bool: the row was no position. Such a state has no legal action, and never ends."""
     position: Array
     """(packed_size,) uint8: the game, as a row of `outflank.packed`."""
     env_id: str = dataclasses.field(metadata={"static": True})
@@ -125,6 +127,9 @@ class Env:
 
         A key is needed only with `auto_reset`, if `start` leaves a choice.
         """
+        if isinstance(action, np.ndarray | np.integer) and action.dtype in (np.int64, np.uint64):
+            # JAX may keep only the low 32 bits, which could be a legal id.
+            action = np.where(abs(action) < 2**31, action.astype(np.int64), -1)
         action = jnp.asarray(action)
         if not jnp.issubdtype(action.dtype, jnp.integer):
             raise TypeError(f"an action must be an integer, not {action.dtype}")
@@ -152,6 +157,8 @@ class Env:
         """What a player observes: by default the one to act."""
         player = jnp.asarray(state.current_player if player_id is None else player_id)
         _kernels.check_shape("player_id", player, ())
+        if not isinstance(player, jax.core.Tracer) and player.item() not in (0, 1):
+            raise OutflankError(f"player_id must be 0 or 1, not {player}")
         inputs = {"rows": self._row(state.position), "viewer": player != 0}
         return self._call("look", inputs, ["observation", "damaged"])["observation"]
 
@@ -168,6 +175,9 @@ class Env:
     def _start(self, key: Array | None) -> dict[str, Array]:
         """One start and a seed. Under `vmap` each game has its own: starts are dealt round."""
         starts = jnp.asarray(self._starts)
+        if key is not None:
+            shape = jax.random.key_data(key)[..., 0]
+            _kernels.check_shape("a key (use jax.vmap for a batch)", shape, ())
         if len(starts) == 1 and not self._placed:
             return {"keys": jnp.zeros(2, jnp.uint32), "starts": starts}
         if key is None:
@@ -201,6 +211,11 @@ class Env:
             arrays=" ".join([*inputs, *wanted]),
             plan=_kernels.kernel(self._rules, task=task, **settings).json,
         )
+        # `shard_map` takes the results of such a call to be the same on every device. This choice,
+        # which XLA compiles to nothing, tells it that they vary as the inputs do.
+        if traced := [array for array in inputs.values() if isinstance(array, jax.core.Tracer)]:
+            either = jnp.stack([array.ravel()[0] == 0 for array in traced]).any()
+            found = [jnp.where(either, array, array) for array in found]
         return dict(zip(wanted, found, strict=True))
 
 

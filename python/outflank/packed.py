@@ -47,7 +47,7 @@ class Transition:
     reason: Any
     """uint8: an index into `REASONS`, 0 where the game goes on."""
     illegal: Any
-    """bool: the action was not legal, and the row is as it was. None is once a game is over."""
+    """bool: the action was not legal, and the row is as it was. Always so once a game is over."""
     damaged: Any
     """bool: on a GPU, the row was no position."""
 
@@ -73,7 +73,7 @@ def step(rules: str | Rules, rows: Any, actions: Any) -> Transition:
 def observation(
     rules: str | Rules, rows: Any, *, dtype: Any = None, channels_last: bool = False
 ) -> Any:
-    """What the side to act observes: uint8 by default, or float32, float16 or bfloat16."""
+    """What the side to act observes: uint8 by default, float32, float16, or PyTorch's bfloat16."""
     form = _kernels.Format.read(dtype, channels_last)
     return _run(Rules(rules), rows, ["observation"], form)["observation"]
 
@@ -89,7 +89,7 @@ def legal_actions(rules: str | Rules, rows: Any) -> Any:
 
 
 def damaged(rules: str | Rules, rows: Any) -> Any:
-    """A bool for each row: whether it is no possible position under these rules. None raises."""
+    """A bool for each row: whether it is no possible position under these rules. No row raises."""
     return _run(Rules(rules), rows, [])["damaged"]
 
 

@@ -90,7 +90,7 @@ pub fn rows<'py>(
     rules: &Rules,
 ) -> PyResult<PyReadonlyArrayDyn<'py, u8>> {
     let array = as_array(values)?;
-    let shape = [array.shape().first().copied().unwrap_or(1), rules.packed_size()];
+    let shape = [if array.ndim() > 1 { array.shape()[0] } else { 1 }, rules.packed_size()];
     let kinds: &[u8] = if array.dtype().itemsize() == 1 { b"u" } else { b"" };
     read("packed positions", &array, (kinds, "uint8"), &[&shape])
 }

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from outflank import REASONS, OutflankError, State, packed
-from support import LAST_ACTION, played
+from support import LAST_ACTION, played, run_python
 
 pytestmark = pytest.mark.frameworks
 
@@ -146,3 +146,37 @@ def test_bad_input(jax, make):
     ]:
         with pytest.raises(error, match=message):
             call()
+
+
+def test_what_jax_would_silently_change_is_refused_or_illegal(jax, make):
+    env = make("bayonet")
+    state = env.init(jax.random.key(0))
+    assert env.step(state, np.int64(2**32) + np.argmax(state.legal_action_mask).item()).illegal
+    with pytest.raises(OutflankError, match="vmap"):
+        env.init(jax.random.split(jax.random.key(0), 64))
+    for player in (7, 0.5):
+        with pytest.raises(OutflankError, match="0 or 1"):
+            env.observe(state, player)
+
+
+def test_a_batch_is_shared_among_devices():
+    run_python("""
+        import jax, jax.numpy as jnp
+        jax.config.update("jax_num_cpu_devices", 2)
+        import outflank.jax
+
+        env, mesh = outflank.jax.make("bayonet"), jax.sharding.Mesh(jax.devices(), ("games",))
+        games, everywhere = jax.P("games"), jax.P()
+        state = jax.vmap(env.init)(jax.random.split(jax.random.key(0), 4))
+        actions = state.legal_action_mask.argmax(1).at[2:].set(-1)
+
+        def slope(state, actions, weight):
+            step = lambda state, _: (jax.vmap(env.step)(state, actions), None)
+            rewards = jax.lax.scan(step, state, length=1)[0].rewards[:, 1]
+            return jax.grad(lambda w: jax.lax.psum((w * rewards).sum(), "games"))(weight)
+
+        specs = {"in_specs": (games, games, everywhere), "out_specs": everywhere}
+        assert jax.jit(jax.shard_map(slope, mesh=mesh, **specs))(state, actions, jnp.ones(())) == 2
+        compiled = jax.jit(jax.vmap(env.from_packed)).lower(state.position).compile()
+        assert " select(" not in compiled.as_text()
+    """)

@@ -349,7 +349,8 @@ def loading(device):
         for limit in [20, 1]:
             command, variables = [sys.executable, "-c", script], {"CUDA_CACHE_PATH": cache}
             seconds = float(subprocess.check_output(command, env=os.environ | variables))
-            print(f"    {seconds:.2f} s, where the aim is under {limit} s")
+            print(f"    {seconds:.2f} s")
+            assert seconds < limit
 
 
 def sanitized(device):

@@ -219,9 +219,9 @@ class VectorEnv:
 
     def state(self, index: int) -> State:
         """A copy of one game at its current position, without its history."""
-        return State(
-            self._rules, *packed.unpack(self._rules, self._rows[range(self._games)[index]])
-        )
+        if not -self._games <= index < self._games:
+            raise IndexError(f"there is no game {index} in a batch of {self._games}")
+        return State(self._rules, *packed.unpack(self._rules, self._rows[index]))
 
     def state_dict(self) -> dict[str, Any]:
         """The games and the random numbers to come, as numbers and tensors for `torch.save`."""
@@ -304,6 +304,8 @@ class VectorEnv:
 
 def _find_device(device: str | int | torch.device | None) -> torch.device:
     """With its index, as tensors give it. PyTorch says what is wrong with an unusable GPU."""
+    if device is not None and not isinstance(device, int) and torch.device(device).type != "cuda":
+        TorchDevice(torch.device(device)).stream()
     try:
         place = torch.empty(0, device=device).device
     except AssertionError as error:
