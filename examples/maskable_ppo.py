@@ -13,7 +13,6 @@ import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
-from stable_baselines3.common.vec_env import VecMonitor
 from torch import nn
 
 import outflank
@@ -92,7 +91,7 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.distributions.Distribution.set_default_validate_args(False)
 
-    env = VecMonitor(VecEnv(RULES, 64, opponent="random", threads=1))
+    env = VecEnv(RULES, 64, opponent="random", threads=1)
     settings: dict[str, Any] = {"n_steps": 32, "batch_size": 256, "n_epochs": 2, "gamma": 0.98}
     model = MaskablePPO(BoardPolicy, env, learning_rate=2e-3, seed=args.seed, **settings)
     print(f"before: {score(model, args.games, args.seed + 1)}", flush=True)

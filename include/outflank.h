@@ -160,9 +160,25 @@
 #define OUTFLANK_REASON_CHECKMATE 9
 
 /**
- * A player gave an illegal action in a batch where that loses the game.
+ * A player gave an illegal action where that loses the game, or did not play. This reason and the
+ * next three are no position's: see outflank_state_conclude().
  */
 #define OUTFLANK_REASON_FORFEIT 10
+
+/**
+ * A player gave up.
+ */
+#define OUTFLANK_REASON_RESIGNATION 11
+
+/**
+ * A player took too long to think.
+ */
+#define OUTFLANK_REASON_TIMEOUT 12
+
+/**
+ * The players agreed on the result.
+ */
+#define OUTFLANK_REASON_AGREEMENT 13
 
 /**
  * Observations as uint8_t, in the order (plane, rank, file). Add the flags below to change that.
@@ -448,7 +464,7 @@ typedef struct {
      */
     outflank_outcome outcome;
     /**
-     * The rule that ended the game: "M21".
+     * The rule that ended the game: "M21". It is empty if the game was concluded.
      */
     char rule[8];
     /**
@@ -964,7 +980,7 @@ outflank_status outflank_state_outcome(const outflank_state *state, outflank_out
 outflank_status outflank_state_key(const outflank_state *state, uint64_t *key);
 
 /**
- * 1 if two states have the same rules and position, whatever their histories; otherwise 0.
+ * 1 if two states have the same rules, position and outcome, whatever their histories; otherwise 0.
  */
 outflank_status outflank_state_equals(const outflank_state *state,
                                       const outflank_state *other,
@@ -1079,9 +1095,18 @@ outflank_status outflank_state_apply_squares(outflank_state *state,
                                              outflank_square to);
 
 /**
- * Takes back the last action, and gives its id unless `id` is NULL.
+ * Ends the game where it stands, by OUTFLANK_REASON_RESIGNATION, _TIMEOUT, _AGREEMENT or _FORFEIT.
+ * By agreement, winner may be OUTFLANK_NONE. JSON and records keep the conclusion.
  *
- * Fails: OUTFLANK_INVALID_ARGUMENT if the history is empty.
+ * Fails: OUTFLANK_INVALID_ARGUMENT, also if the game is over.
+ */
+outflank_status outflank_state_conclude(outflank_state *state, int32_t winner, int32_t reason);
+
+/**
+ * Takes back the last action, and gives its id unless `id` is NULL. In a game that was concluded it
+ * takes back that alone, and gives OUTFLANK_NONE.
+ *
+ * Fails: OUTFLANK_INVALID_ARGUMENT if there is nothing to take back.
  */
 outflank_status outflank_state_undo(outflank_state *state, int32_t *id);
 
@@ -1442,7 +1467,8 @@ outflank_status outflank_batch_endings(const outflank_batch *batch,
                                        size_t *len);
 
 /**
- * Makes a state of the last position of a game that the last step ended.
+ * Makes a state of the last position of a game that the last step ended. A game that was forfeited
+ * is concluded.
  */
 outflank_status outflank_batch_final_state(const outflank_batch *batch,
                                            size_t index,

@@ -143,6 +143,9 @@ enum class Reason : int32_t {
     bare_leaders = OUTFLANK_REASON_BARE_LEADERS,
     checkmate = OUTFLANK_REASON_CHECKMATE,
     forfeit = OUTFLANK_REASON_FORFEIT,
+    resignation = OUTFLANK_REASON_RESIGNATION,
+    timeout = OUTFLANK_REASON_TIMEOUT,
+    agreement = OUTFLANK_REASON_AGREEMENT,
 };
 
 /// The order of an observation's axes: (plane, rank, file) or (rank, file, plane).
@@ -512,7 +515,14 @@ public:
     Result<> apply(Square from, Square to) {
         return outflank_state_apply_squares(handle(), detail::raw(from), detail::raw(to));
     }
-    /// Takes back the last action, and returns its id.
+    /// Ends the game where it stands: by resignation, timeout, agreement or forfeit. By agreement
+    /// there may be no winner.
+    Result<> conclude(std::optional<Player> winner, Reason reason) {
+        return outflank_state_conclude(handle(),
+                                       winner ? static_cast<int32_t>(*winner) : OUTFLANK_NONE,
+                                       static_cast<int32_t>(reason));
+    }
+    /// Takes back the last action, and returns its id; or a conclusion, and returns OUTFLANK_NONE.
     Result<int32_t> undo() { return detail::attempt<int32_t>(outflank_state_undo, handle()); }
     /// Plays random actions, to the end or for max_actions, and returns how many.
     uint64_t play_randomly(uint64_t seed, uint64_t max_actions = UINT64_MAX) {

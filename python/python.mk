@@ -1,12 +1,12 @@
 # The Python package. Its native module is built in place, in python/outflank/.
 
 python_TESTS += lint-python test-python
-.PHONY: selfplay python python-dev stub
+.PHONY: selfplay python python-dev stub test-lowest
 
 export PYO3_PYTHON := $(BIN)/python
 DEVELOP := VIRTUAL_ENV=$(abspath $(VENV)) PATH="$(BIN):$$PATH" maturin develop --uv --locked --quiet
 # All Python in the repository but the tests.
-PYTHON_SOURCES = $(shell git ls-files --cached --others --exclude-standard '*.py' | grep -Ev '(^|/)tests/')
+PYTHON_SOURCES = $(shell git ls-files --cached --others --exclude-standard '*.py' | grep -Ev '(^|/)tests/|^conftest')
 
 # $(VENV)/group-NAME: a dependency group of pyproject.toml is installed.
 $(VENV)/group-%: pyproject.toml | $(BIN)/uv
@@ -42,3 +42,11 @@ lint-python: python-dev $(VENV)/group-test
 
 test-python: python-dev $(VENV)/group-test
 	$(BIN)/pytest -q
+
+# The manual's examples, with the lowest versions that pyproject.toml allows. It is no part of `make test`.
+LOWEST := build/lowest
+test-lowest: python-dev
+	$(BIN)/uv venv --quiet --clear --python $(or $(LOWEST_PYTHON),3.10) $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --all-extras \
+		--requirements pyproject.toml 'pytest>=8'
+	PYTHONPATH=python $(LOWEST)/bin/pytest -q python/tests/test_{examples,jax}.py -k "not (pgx or mctx or devices)"

@@ -68,6 +68,13 @@ pub mod cli;
 #[cfg(all(any(test, fuzzing), feature = "cli"))]
 pub mod fuzz;
 
+/// For the C ABI. It is no part of the stable API.
+#[doc(hidden)]
+pub mod uninit {
+    pub use crate::base::out::Out;
+    pub use crate::games::ObservationsOut;
+}
+
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::limits;
 pub use board::action_ref::ActionRef;

@@ -7,7 +7,15 @@ tools test-rust: node
 node:
 	scripts/need node nodejs
 
-test-schema: $(BIN)/uv
+TAPLO ?= build/taplo/bin/taplo
+
+build/taplo/bin/taplo:
+	scripts/conda-env $(abspath build/taplo) taplo=0.10
+
+tools: $(TAPLO)
+
+test-schema: $(TAPLO) $(BIN)/uv
 	$(PIP_INSTALL) pytest jsonschema tomli
 	cargo build --locked --all-features
-	OUTFLANK=$(abspath $(or $(CARGO_TARGET_DIR),target))/debug/outflank $(BIN)/pytest -q tests/test_schema.py
+	TAPLO=$(abspath $(TAPLO)) OUTFLANK=$(abspath $(or $(CARGO_TARGET_DIR),target))/debug/outflank \
+		$(BIN)/pytest -q tests/test_schema.py

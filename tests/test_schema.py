@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 import tomli
-from jsonschema import Draft202012Validator
+from jsonschema import Draft7Validator
 
 TESTS = Path(__file__).parent
 OUTFLANK = os.environ["OUTFLANK"]
@@ -20,11 +20,11 @@ def check(*arguments):
 
 
 SCHEMA = json.loads(check("--schema").stdout)
-VALIDATOR = Draft202012Validator(SCHEMA)
+VALIDATOR = Draft7Validator(SCHEMA)
 
 
 def test_the_schema_is_one():
-    Draft202012Validator.check_schema(SCHEMA)
+    Draft7Validator.check_schema(SCHEMA)
 
 
 def test_the_sample_files_are_valid():
@@ -80,7 +80,7 @@ MALFORMED = [
 
 def house_rules():
     """Each value that the schema gives a house rule, and the numbers just outside its range."""
-    for name, values in SCHEMA["$defs"]["houseRules"]["properties"].items():
+    for name, values in SCHEMA["definitions"]["houseRules"]["properties"].items():
         game = "manevar" if name in ("mate", "charge", "cavalry_path", "arrows") else "bayonet"
         room = {"ranks": 11} if name == "camp" else {}
         inside = values.get("enum") or [values["minimum"], values["maximum"]]
@@ -101,6 +101,44 @@ def test_the_schema_and_the_reader_agree(document, valid, tmp_path):
     assert check(path).returncode in ((0, 1) if valid else (2,))
 
 
+def taplo(tmp_path, *files):
+    schema = tmp_path / "check.schema.json"
+    schema.write_text(json.dumps(SCHEMA))
+    command = [
+        os.environ["TAPLO"],
+        "check",
+        "--no-auto-config",
+        "--schema",
+        schema.as_uri(),
+        *files,
+    ]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+
+
+def test_taplo_accepts_the_sample_files(tmp_path):
+    done = taplo(tmp_path, *TESTS.glob("scenarios/*/*.toml"))
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("lines", "named"),
+    [
+        ("[[check]]\nlegal = []\nilegal = []", "ilegal"),
+        ("legal = []\nilegal = []", "ilegal"),
+        ("nam = 'x'\n[[check]]\nlegal = []", "nam"),
+        ("[[check]]\n[[check.then]]\nlegal = []\ndiagram = ''", "diagram"),
+        ("[[check]]\nlegal = []\nrules = { mate = 'maybe' }", "maybe"),
+        ("[[check]]\nnext_player = 'red'", "red"),
+        ("[[check]]\nclocks = { white = 256 }", "256"),
+    ],
+)
+def test_taplo_points_at_a_mistake(lines, named, tmp_path):
+    (tmp_path / "a.toml").write_text(f"game = 'manevar'\n{lines}\n")
+    done = taplo(tmp_path, tmp_path / "a.toml")
+    assert done.returncode == 1
+    assert any(line.startswith("error") and named in line for line in done.stderr.splitlines())
+
+
 def test_a_junit_report_is_xml(tmp_path):
     name = "<a> & \"b\" ]]> 'ü'"
     (tmp_path / "check.json").write_text(json.dumps(manevar(name=name)))
@@ -108,3 +146,16 @@ def test_a_junit_report_is_xml(tmp_path):
     case = ElementTree.parse(tmp_path / "report.xml").find("testsuite/testcase")
     assert case.get("name") == name
     assert "expected: a set of 0" in case.find("failure").text
+
+
+def test_junit_cases_have_times_and_names_of_their_own(tmp_path):
+    for name in ("a.json", "a.jsonl"):
+        (tmp_path / name).write_text(
+            json.dumps([manevar(name="same")] * 3 if name == "a.json" else manevar(name="same"))
+        )
+    check(tmp_path / "a.json", tmp_path / "a.jsonl", "--junit", tmp_path / "report.xml")
+    report = ElementTree.parse(tmp_path / "report.xml")
+    assert all(float(part.get("time")) >= 0 for part in report.iter() if part.tag != "failure")
+    names = {(case.get("classname"), case.get("name")) for case in report.iter("testcase")}
+    assert len(names) == 4
+    assert {name.rpartition(".")[2] for name, _ in names} == {"a"}

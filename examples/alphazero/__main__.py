@@ -80,6 +80,10 @@ def hire(config: Config, ray: str | None) -> Workers:
 
 def save(trainer: Trainer, folder: Path) -> None:
     storage.save(folder, trainer.checkpoint())
+    report(trainer, folder)
+
+
+def report(trainer: Trainer, folder: Path) -> None:
     with storage.replacing(folder / "log.jsonl") as file:
         file.writelines(f"{json.dumps(entry)}\n".encode() for entry in trainer.log)
     plot_strength(trainer.log, trainer.config.game, folder / "strength.png")
@@ -87,6 +91,9 @@ def save(trainer: Trainer, folder: Path) -> None:
 
 def train(args: argparse.Namespace) -> None:
     trainer, limit = open_run(args), args.minutes * 60
+    if trainer.log:
+        # The run may have been killed between its checkpoint and these.
+        report(trainer, args.folder)
     workers, log = hire(trainer.config, args.ray), trainer.log
     seconds = saved = log[-1]["seconds"] if log else 0.0
     start, shape = time.monotonic() - seconds, "{l_bar}{bar}| {n:.0f}/{total:.0f} s{postfix}"

@@ -11,6 +11,11 @@ from .config import Config
 from .selfplay import Job, Rollout, SelfPlay
 
 ATTEMPTS = 5
+LOST = (
+    ray.exceptions.RayActorError,
+    ray.exceptions.ObjectLostError,
+    ray.exceptions.OutOfMemoryError,
+)
 
 
 class Cluster:
@@ -38,7 +43,7 @@ class Cluster:
             index, attempt = running.pop(done)
             try:
                 rollouts[index] = ray.get(done)
-            except (ray.exceptions.RayActorError, ray.exceptions.ObjectLostError) as error:
+            except LOST as error:
                 if attempt == ATTEMPTS:
                     raise
                 print(f"replacing worker {index}: {type(error).__name__}", file=sys.stderr)

@@ -4,11 +4,12 @@ use std::ffi::c_char;
 
 use outflank::{ActionRef, State};
 
-use crate::pointers::{Growing, exclusive, growing_out, out, output, set_optional, shared, text};
+use crate::pointers::{exclusive, growing, growing_out, out, output, set_optional, shared, text};
 use crate::state::outflank_state;
 use crate::status::{Result, guard, outflank_status};
 use crate::values::{
-    inline_text, outflank_action, outflank_outcome, outflank_piece, outflank_square,
+    OUTFLANK_NONE, inline_text, outflank_action, outflank_outcome, outflank_piece, outflank_square,
+    reason_of, side,
 };
 
 /// Whether an action is legal, by which rule, and what it would do.
@@ -32,9 +33,7 @@ pub struct outflank_explanation {
     pub message: [c_char; 1024],
 }
 
-unsafe impl Growing for outflank_explanation {
-    const NAME: &str = "outflank_explanation";
-}
+growing!(outflank_explanation up to message);
 
 /// Why a game has ended. While it goes on, both texts are empty.
 #[repr(C)]
@@ -43,15 +42,13 @@ pub struct outflank_outcome_explanation {
     pub size: u32,
     /// The result.
     pub outcome: outflank_outcome,
-    /// The rule that ended the game: "M21".
+    /// The rule that ended the game: "M21". It is empty if the game was concluded.
     pub rule: [c_char; 8],
     /// One sentence that names the pieces and squares.
     pub message: [c_char; 1024],
 }
 
-unsafe impl Growing for outflank_outcome_explanation {
-    const NAME: &str = "outflank_outcome_explanation";
-}
+growing!(outflank_outcome_explanation up to message);
 
 fn explain(state: &State, action: ActionRef<'_>) -> Result<outflank_explanation> {
     let explanation = state.explain(action)?;
@@ -186,16 +183,35 @@ pub unsafe extern "C" fn outflank_state_apply_squares(
     })
 }
 
-/// Takes back the last action, and gives its id unless `id` is NULL.
+/// Ends the game where it stands, by OUTFLANK_REASON_RESIGNATION, _TIMEOUT, _AGREEMENT or _FORFEIT.
+/// By agreement, winner may be OUTFLANK_NONE. JSON and records keep the conclusion.
 ///
-/// Fails: OUTFLANK_INVALID_ARGUMENT if the history is empty.
+/// Fails: OUTFLANK_INVALID_ARGUMENT, also if the game is over.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_state_conclude(
+    state: *mut outflank_state,
+    winner: i32,
+    reason: i32,
+) -> outflank_status {
+    guard(|| {
+        let state = unsafe { exclusive(state) }?;
+        let winner = (winner != OUTFLANK_NONE).then(|| side(winner)).transpose()?;
+        Ok(state.conclude(winner, reason_of(reason)?)?)
+    })
+}
+
+/// Takes back the last action, and gives its id unless `id` is NULL. In a game that was concluded it
+/// takes back that alone, and gives OUTFLANK_NONE.
+///
+/// Fails: OUTFLANK_INVALID_ARGUMENT if there is nothing to take back.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_state_undo(
     state: *mut outflank_state,
     id: *mut i32,
 ) -> outflank_status {
     guard(|| unsafe {
-        set_optional(id, exclusive(state)?.undo()?.into());
+        let undone = exclusive(state)?.undo()?;
+        set_optional(id, if undone == State::NO_ACTION { OUTFLANK_NONE } else { undone.into() });
         Ok(())
     })
 }

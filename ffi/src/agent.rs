@@ -6,7 +6,7 @@ use std::time::Duration;
 use outflank::search::{Agent, Limits, Stopper};
 
 use crate::pointers::{
-    Growing, exclusive, free, growing_out, handle, out, output, read_growing, shared, text,
+    exclusive, free, growing, growing_out, handle, out, output, read_growing, shared, text,
 };
 use crate::state::outflank_state;
 use crate::status::{guard, outflank_status};
@@ -34,9 +34,7 @@ pub struct outflank_limits {
     pub millis: u64,
 }
 
-unsafe impl Growing for outflank_limits {
-    const NAME: &str = "outflank_limits";
-}
+growing!(outflank_limits up to millis);
 
 impl From<outflank_limits> for Limits {
     fn from(outflank_limits { depth, nodes, millis, .. }: outflank_limits) -> Self {
@@ -65,9 +63,7 @@ pub struct outflank_choice {
     pub stopped: i32,
 }
 
-unsafe impl Growing for outflank_choice {
-    const NAME: &str = "outflank_choice";
-}
+growing!(outflank_choice up to stopped);
 
 /// Makes the agent that a spec describes: "random", "greedy", "mcts" or "alphabeta", with options
 /// after a colon, as in "mcts:simulations=200", "alphabeta:level=3" or "alphabeta:millis=100".

@@ -1,27 +1,27 @@
 //! The caller's arrays as slices, for the core to read and write in place.
 //!
 //! A slice must be aligned, and a mutable one must overlap no other, so both are checked. An output
-//! may be uninitialised: the core writes every value before it reads one, which the C tests hold it
-//! to under valgrind, and clearing the array here would cost as much as the step that fills it.
+//! may be uninitialised, so the core gets it as an [`Out`], which cannot be read before it is written.
 
 use std::ffi::c_void;
 use std::ops::Range;
 use std::slice;
 
+use outflank::uninit::{ObservationsOut, Out};
 use outflank::{Layout, Observations};
+use smallvec::SmallVec;
 
 use crate::pointers::{null, output, set_optional, too_small};
 use crate::status::{OUTFLANK_INVALID_ARGUMENT, Result, fail};
 use crate::values::{OUTFLANK_FORMAT_CHANNELS_LAST, OUTFLANK_FORMAT_FLOAT};
 
-/// No call takes more arrays than this.
-const MAX_ARRAYS: usize = 12;
+/// An array's name, its addresses, and whether it is written.
+type Claim = (&'static str, Range<usize>, bool);
 
 /// The arrays of one call. Each `unsafe fn` needs its pointer to be null or good for that length.
 #[derive(Default)]
 pub(crate) struct Arrays {
-    claims: [(&'static str, Range<usize>, bool); MAX_ARRAYS],
-    count: usize,
+    claims: SmallVec<[Claim; 12]>,
 }
 
 impl Arrays {
@@ -41,13 +41,12 @@ impl Arrays {
         let Some(end) = bytes.and_then(|bytes| start.addr().checked_add(bytes)) else {
             fail!(OUTFLANK_INVALID_ARGUMENT, "{name} cannot have {len} values");
         };
-        for (other, range, other_written) in &self.claims[..self.count] {
+        for (other, range, other_written) in &self.claims {
             if (written || *other_written) && start.addr() < range.end && range.start < end {
                 fail!(OUTFLANK_INVALID_ARGUMENT, "{name} overlaps {other}");
             }
         }
-        self.claims[self.count] = (name, start.addr()..end, written);
-        self.count += 1;
+        self.claims.push((name, start.addr()..end, written));
         Ok(())
     }
 
@@ -70,14 +69,14 @@ impl Arrays {
         name: &'static str,
         (start, capacity): (*mut T, usize),
         needed: usize,
-    ) -> Result<&'a mut [T]> {
+    ) -> Result<Out<'a, T>> {
         if capacity < needed {
             return too_small(name, capacity, needed);
         } else if needed == 0 {
-            return Ok(&mut []);
+            return Ok(Out::Init(&mut []));
         }
         self.claim(name, start, needed, true)?;
-        Ok(unsafe { slice::from_raw_parts_mut(start, needed) })
+        Ok(Out::Uninit(unsafe { slice::from_raw_parts_mut(start.cast(), needed) }))
     }
 
     /// An output that the caller may decline with NULL.
@@ -86,7 +85,7 @@ impl Arrays {
         name: &'static str,
         array: (*mut T, usize),
         needed: usize,
-    ) -> Result<Option<&'a mut [T]>> {
+    ) -> Result<Option<Out<'a, T>>> {
         (!array.0.is_null()).then(|| unsafe { self.output(name, array, needed) }).transpose()
     }
 
@@ -95,7 +94,7 @@ impl Arrays {
         format: u32,
         (start, capacity): (*mut c_void, usize),
         needed: usize,
-    ) -> Result<Observations<'a>> {
+    ) -> Result<ObservationsOut<'a>> {
         if format & !(OUTFLANK_FORMAT_FLOAT | OUTFLANK_FORMAT_CHANNELS_LAST) != 0 {
             fail!(OUTFLANK_INVALID_ARGUMENT, "{format} is not a sum of OUTFLANK_FORMAT_ flags");
         }
@@ -103,12 +102,12 @@ impl Arrays {
         let (name, layout) =
             ("observation", if last { Layout::ChannelsLast } else { Layout::ChannelsFirst });
         Ok(if format & OUTFLANK_FORMAT_FLOAT == 0 {
-            Observations::U8(
+            ObservationsOut::U8(
                 unsafe { self.output(name, (start.cast(), capacity), needed) }?,
                 layout,
             )
         } else {
-            Observations::F32(
+            ObservationsOut::F32(
                 unsafe { self.output(name, (start.cast(), capacity), needed) }?,
                 layout,
             )
@@ -119,7 +118,7 @@ impl Arrays {
 /// Sets fields of a core struct to the optional outputs of the same names in a C struct.
 macro_rules! borrow {
     ($arrays:ident, $given:ident => $to:ident { $($field:ident[$capacity:ident]: $needed:expr,)* }) => {$(
-        $to.$field = $arrays.optional(stringify!($field), ($given.$field, $given.$capacity), $needed)?;
+        $to.uninit.$field = $arrays.optional(stringify!($field), ($given.$field, $given.$capacity), $needed)?;
     )*};
 }
 
@@ -136,7 +135,7 @@ pub(crate) unsafe fn write_observations(
         if capacity < needed {
             return output(buffer, capacity, len)?.reserve(needed, 0);
         }
-        write(Arrays::default().observations(format, (buffer, capacity), needed)?)?;
+        write(Arrays::default().observations(format, (buffer, capacity), needed)?.into_slice())?;
         set_optional(len, needed);
     }
     Ok(())

@@ -8,7 +8,7 @@ use crate::agent::outflank_stopper;
 use crate::arrays::{Arrays, write_observations};
 use crate::outputs::{borrow_outputs, outflank_outputs};
 use crate::pointers::{
-    Growing, exclusive, handle, optional, optional_text, out, output, read_growing, shared, text,
+    exclusive, growing, handle, optional, optional_text, out, output, read_growing, shared, text,
 };
 use crate::rules::outflank_rules;
 use crate::state::outflank_state;
@@ -70,9 +70,7 @@ pub struct outflank_batch_options {
     pub opponent_len: usize,
 }
 
-unsafe impl Growing for outflank_batch_options {
-    const NAME: &str = "outflank_batch_options";
-}
+growing!(outflank_batch_options up to opponent_len);
 
 impl outflank_batch_options {
     unsafe fn read(&self) -> Result<Options> {
@@ -270,7 +268,8 @@ pub unsafe extern "C" fn outflank_batch_positions(
         let batch = shared(batch)?;
         let needed = batch.num_games().saturating_mul(batch.rules().packed_size());
         output(buffer, capacity, len)?.reserve(needed, 0)?;
-        Ok(batch.positions(Arrays::default().output("buffer", (buffer, capacity), needed)?)?)
+        let rows = Arrays::default().output("buffer", (buffer, capacity), needed)?;
+        Ok(batch.positions(rows.into_slice())?)
     })
 }
 
@@ -356,7 +355,7 @@ pub unsafe extern "C" fn outflank_batch_sample_actions(
         let batch = exclusive(batch)?;
         let actions =
             Arrays::default().output("actions", (actions, capacity), batch.num_games())?;
-        Ok(batch.sample_actions(actions)?)
+        Ok(batch.sample_actions(actions.into_slice())?)
     })
 }
 
@@ -383,7 +382,7 @@ pub unsafe extern "C" fn outflank_batch_sample_logits(
         let logits = arrays.input("logits", logits, logits_len)?;
         let actions = arrays.output("actions", (actions, capacity), batch.num_games())?;
         let log_probs = arrays.output("log_probs", (log_probs, capacity), batch.num_games())?;
-        Ok(batch.sample_logits(logits, temperature, actions, log_probs)?)
+        Ok(batch.sample_logits_into(logits, temperature, actions, log_probs)?)
     })
 }
 
@@ -420,7 +419,8 @@ pub unsafe extern "C" fn outflank_batch_endings(
     guard(|| unsafe { output(buffer, capacity, len)?.convert(shared(batch)?.endings()) })
 }
 
-/// Makes a state of the last position of a game that the last step ended.
+/// Makes a state of the last position of a game that the last step ended. A game that was forfeited
+/// is concluded.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_batch_final_state(
     batch: *const outflank_batch,

@@ -6,7 +6,7 @@ use outflank::Rules;
 use outflank::batch::Outputs;
 
 use crate::arrays::{Arrays, borrow};
-use crate::pointers::{Growing, read_growing};
+use crate::pointers::{growing, read_growing};
 use crate::status::Result;
 
 /// The caller's arrays for one call, each with a row for every game and its capacity in
@@ -49,9 +49,7 @@ pub struct outflank_outputs {
     pub reason_capacity: usize,
 }
 
-unsafe impl Growing for outflank_outputs {
-    const NAME: &str = "outflank_outputs";
-}
+growing!(outflank_outputs up to reason_capacity);
 
 pub(crate) unsafe fn borrow_outputs<'a>(
     given: *const outflank_outputs,
@@ -65,7 +63,7 @@ pub(crate) unsafe fn borrow_outputs<'a>(
         if !given.observation.is_null() {
             let (array, needed) =
                 ((given.observation, given.observation_capacity), rows(rules.observation_len()));
-            outputs.observation = Some(arrays.observations(given.format, array, needed)?);
+            outputs.uninit.observation = Some(arrays.observations(given.format, array, needed)?);
         }
         borrow!(arrays, given => outputs {
             action_mask[action_mask_capacity]: rows(rules.num_actions()),

@@ -215,8 +215,25 @@ impl Buffer<c_char> {
 /// It starts with `size: u32`, and any bytes make a valid value.
 pub(crate) unsafe trait Growing: Sized {
     const NAME: &str;
-    /// The size in the first version. A struct that gains a field must state it from then on.
-    const FIRST_SIZE: usize = size_of::<Self>();
+    /// The least `size` that a caller may state: up to the last field of the first version.
+    const FIRST_SIZE: usize;
+}
+
+/// Implements [`Growing`] for a struct, given the last field that it had when it was first released.
+macro_rules! growing {
+    ($name:ident up to $last:ident) => {
+        unsafe impl $crate::pointers::Growing for $name {
+            const NAME: &str = stringify!($name);
+            const FIRST_SIZE: usize = std::mem::offset_of!(Self, $last)
+                + $crate::pointers::size_of_field(|value: &Self| &value.$last);
+        }
+    };
+}
+
+pub(crate) use growing;
+
+pub(crate) const fn size_of_field<T, F>(_: fn(&T) -> &F) -> usize {
+    size_of::<F>()
 }
 
 unsafe fn stated_size<T: Growing>(pointer: *const T) -> Result<usize> {

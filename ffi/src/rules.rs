@@ -6,7 +6,7 @@ use outflank::{GameKind, HouseRule, RuleValues, Rules};
 use serde_json::{Value, json};
 
 use crate::pointers::{
-    Growing, free, growing_out, handle, optional_text, out, output, shared, text,
+    free, growing, growing_out, handle, optional_text, out, output, shared, text,
 };
 use crate::status::{guard, outflank_status};
 use crate::values::inline_text;
@@ -40,10 +40,7 @@ pub struct outflank_shape {
     pub packed_size: u32,
 }
 
-unsafe impl Growing for outflank_shape {
-    const NAME: &str = "outflank_shape";
-    const FIRST_SIZE: usize = std::mem::offset_of!(Self, packed_size);
-}
+growing!(outflank_shape up to max_legal_actions);
 
 fn describe_rule(rule: &HouseRule) -> Value {
     let (name, default) = (rule.name, rule.default);

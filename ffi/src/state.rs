@@ -180,7 +180,7 @@ pub unsafe extern "C" fn outflank_state_key(
     guard(|| unsafe { out(key)?.set(shared(state)?.key()) })
 }
 
-/// 1 if two states have the same rules and position, whatever their histories; otherwise 0.
+/// 1 if two states have the same rules, position and outcome, whatever their histories; otherwise 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_state_equals(
     state: *const outflank_state,

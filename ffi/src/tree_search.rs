@@ -9,7 +9,7 @@ use crate::arrays::{Arrays, borrow};
 use crate::batch::outflank_batch;
 use crate::outputs::{borrow_outputs, outflank_outputs};
 use crate::pointers::{
-    Growing, exclusive, handle, null, optional, optional_text, out, output, read_growing, shared,
+    exclusive, growing, handle, null, optional, optional_text, out, output, read_growing, shared,
 };
 use crate::rules::outflank_rules;
 use crate::state::outflank_state;
@@ -56,9 +56,7 @@ pub struct outflank_tree_results {
     pub legal_visits_capacity: usize,
 }
 
-unsafe impl Growing for outflank_tree_results {
-    const NAME: &str = "outflank_tree_results";
-}
+growing!(outflank_tree_results up to legal_visits_capacity);
 
 /// Makes room for num_trees searches at a time. options is a JSON object of at most 4096 bytes,
 /// such as {"algorithm": "puct", "simulations": 200, "seed": 7}, and may be NULL or empty.

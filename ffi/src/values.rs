@@ -51,8 +51,15 @@ pub const OUTFLANK_REASON_LEADER_CAPTURED: i32 = 7;
 pub const OUTFLANK_REASON_BARE_LEADERS: i32 = 8;
 /// M21: no turn saves the Leader.
 pub const OUTFLANK_REASON_CHECKMATE: i32 = 9;
-/// A player gave an illegal action in a batch where that loses the game.
+/// A player gave an illegal action where that loses the game, or did not play. This reason and the
+/// next three are no position's: see outflank_state_conclude().
 pub const OUTFLANK_REASON_FORFEIT: i32 = 10;
+/// A player gave up.
+pub const OUTFLANK_REASON_RESIGNATION: i32 = 11;
+/// A player took too long to think.
+pub const OUTFLANK_REASON_TIMEOUT: i32 = 12;
+/// The players agreed on the result.
+pub const OUTFLANK_REASON_AGREEMENT: i32 = 13;
 
 /// Observations as uint8_t, in the order (plane, rank, file). Add the flags below to change that.
 pub const OUTFLANK_FORMAT_DEFAULT: u32 = 0;
@@ -131,6 +138,13 @@ pub(crate) fn choice<T: Clone>(name: &str, number: i32, items: &[T]) -> Result<T
 
 pub(crate) fn side(player: i32) -> Result<Player> {
     choice("player", player, &Player::BOTH)
+}
+
+pub(crate) fn reason_of(reason: i32) -> Result<Reason> {
+    match Reason::ALL.iter().find(|&&known| known as i32 == reason) {
+        Some(&reason) => Ok(reason),
+        None => fail!(OUTFLANK_INVALID_ARGUMENT, "{reason} is no reason for a game to end"),
+    }
 }
 
 impl outflank_square {
@@ -218,8 +232,5 @@ pub unsafe extern "C" fn outflank_reason_name(
     capacity: usize,
     len: *mut usize,
 ) -> outflank_status {
-    guard(|| match Reason::ALL.iter().find(|&&known| known as i32 == reason) {
-        Some(reason) => unsafe { output(buffer, capacity, len) }?.text(reason.name()),
-        None => fail!(OUTFLANK_INVALID_ARGUMENT, "{reason} is no reason for a game to end"),
-    })
+    guard(|| unsafe { output(buffer, capacity, len) }?.text(reason_of(reason)?.name()))
 }

@@ -38,6 +38,7 @@ GOOD = {
     "batch_new.num_games": "GAMES",
     "tree_search_new.rules": "the.batch_rules",
     "state_undo.state": "the.bayonet",
+    "state_conclude.reason": "OUTFLANK_REASON_TIMEOUT",
     "state_history.state": "the.bayonet",
     "state_history_moves.state": "the.bayonet",
     "state_last_turn.state": "the.bayonet",
@@ -51,7 +52,7 @@ GOOD = {
     **dict.fromkeys(["num_games", "num_trees", "num_states", "values_len", "capacity"], "GAMES"),
     "count": "GAMES",
     **dict.fromkeys(["depth", "reason", "seed", "temperature", "colour"], "1"),
-    **dict.fromkeys(["player", "format", "index", "layout"], "0"),
+    **dict.fromkeys(["player", "winner", "format", "index", "layout"], "0"),
 }
 OPTIONAL = {"options", "outputs", "limits", "seed", "active", "played", "state_undo.id"}
 SQUARES = ["SQUARE(-1, 0)", "SQUARE(13, 0)", "SQUARE(0, 12)", "SQUARE(261, 260)"]
@@ -60,7 +61,9 @@ OUT_OF_RANGE = {
     "version": {"ABI_MISMATCH": ["0", "OUTFLANK_ABI_VERSION + 1"]},
     "id": {"INVALID_ACTION": ["-1", "65536 + the.capture", "INT32_MAX", "INT32_MIN"]},
     "player": {ARGUMENT: ["-1", "2", "256"]},
-    "reason": {ARGUMENT: ["-1", "0", "11", "257"]},
+    "reason": {ARGUMENT: ["-1", "0", "14", "257"]},
+    "state_conclude.reason": {ARGUMENT: ["-1", "0", "OUTFLANK_REASON_CHECKMATE", "14", "267"]},
+    "winner": {ARGUMENT: ["OUTFLANK_NONE", "-2", "2", "256"]},
     "format": {ARGUMENT: ["4", "UINT32_MAX"]},
     "layout": {ARGUMENT: ["-1", "2"]},
     "index": {ARGUMENT: ["GAMES", "SIZE_MAX"]},
@@ -78,7 +81,10 @@ OUT_OF_RANGE = {
     **{name: {} for name in ["seed", "max_actions", "colour"]},
 }
 GROWING = {"shape", "explanation", "choice", "limits", "options", "outputs", "results"}
-FIRST_SIZES = {"shape": "offsetof(outflank_shape, packed_size)"}
+FIRST_SIZES = {
+    "shape": "offsetof(outflank_shape, packed_size)",
+    "choice": "offsetof(outflank_choice, stopped) + sizeof(((outflank_choice *)0)->stopped)",
+}
 HANDLES = {"rules", "state", "batch", "agent", "stopper", "search", "other"}
 
 

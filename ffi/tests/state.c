@@ -89,6 +89,9 @@ static void reasons_have_their_names(void) {
         {OUTFLANK_REASON_BARE_LEADERS, "bare_leaders"},
         {OUTFLANK_REASON_CHECKMATE, "checkmate"},
         {OUTFLANK_REASON_FORFEIT, "forfeit"},
+        {OUTFLANK_REASON_RESIGNATION, "resignation"},
+        {OUTFLANK_REASON_TIMEOUT, "timeout"},
+        {OUTFLANK_REASON_AGREEMENT, "agreement"},
     };
     for (size_t i = 0; i < COUNT(reasons); i++) {
         OK(outflank_reason_name(reasons[i].reason, INTO(text), NULL));

@@ -40,6 +40,17 @@ void objects_are_values() {
           bayonet.game() == "bayonet");
 }
 
+void a_conclusion_is_kept_and_taken_back() {
+    State state(manevar);
+    CHECK(!state.conclude(std::nullopt, Reason::timeout) && !state.outcome());
+    CHECK(state.conclude(Player::black, Reason::resignation) && state.legal_actions().empty());
+    State loaded = *State::from_json(state.to_json());
+    CHECK(loaded.outcome()->reason == Reason::resignation &&
+          loaded.outcome()->winner == Player::black);
+    CHECK(*loaded.undo() == OUTFLANK_NONE && loaded == State(manevar));
+    CHECK(loaded.conclude(std::nullopt, Reason::agreement) && !loaded.outcome()->winner);
+}
+
 void failures_are_results() {
     State state(bayonet);
     auto refused = state.apply("@c5");
@@ -214,6 +225,7 @@ void agents_and_searches_choose() {
 int main() {
     objects_are_values();
     failures_are_results();
+    a_conclusion_is_kept_and_taken_back();
     squares_have_names();
     a_state_describes_itself();
     games_are_stored_and_drawn();

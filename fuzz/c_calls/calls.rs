@@ -86,6 +86,7 @@ calls! { c:
     outflank_state_apply(c.handle(), c.id(0));
     outflank_state_apply_text(c.handle(), action(c), c.len());
     outflank_state_apply_squares(c.handle(), square(c), square(c));
+    outflank_state_conclude(c.handle(), c.pick(&[0, 1, -1, 2]), c.pick(&[11, 13, 10, 12, 9, 0, 14]));
     outflank_state_undo(c.handle(), c.out());
     outflank_state_history(c.handle(), c.buffer(), c.len(), c.len_out());
     outflank_state_history_moves(c.handle(), c.buffer(), c.len(), c.len_out());

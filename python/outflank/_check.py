@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from outflank._native import run_checks
@@ -18,7 +18,7 @@ class CheckReport:
     """Every check, with the fields that `outflank check --json` gives."""
     text: str
     """The failures, each with its board, and a line of totals."""
-    junit: str
+    junit: str = field(compare=False)
     """The report as JUnit XML."""
 
     def __bool__(self) -> bool:

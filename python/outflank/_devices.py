@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from outflank._errors import OutflankError
-from outflank._native import Kernel, Threads
+from outflank._native import Kernel, Threads, as_array
 
 INTEGERS = ("int32", "int64", "int16", "int8", "uint8", "uint16", "uint32", "uint64")
 FLOATS = ("float16", "bfloat16", "float32", "float64")
@@ -40,7 +40,7 @@ class Device:
         return np.asarray(array, dtype, order="C")
 
     def to_host(self, array: Any) -> NDArray[Any]:
-        return np.asarray(array)
+        return as_array(array)
 
     def address(self, array: Any) -> int:
         return int(array.ctypes.data)
@@ -57,7 +57,7 @@ class Device:
         """
         home = device_of(values)
         if home == NUMPY:
-            values = np.asarray(memoryview(values) if isinstance(values, bytes) else values)
+            values = as_array(memoryview(values) if isinstance(values, bytes) else values)
         elif str(home) != str(self):
             raise OutflankError(f"{what} must be on {self}, not on {home}")
         elif self != NUMPY and type(home) is not type(self):

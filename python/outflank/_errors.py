@@ -26,3 +26,7 @@ class InvalidPositionError(OutflankError):
 
 class InvalidRulesError(OutflankError):
     """An unknown game, an unknown house rule, or a value that a house rule does not take."""
+
+
+class UnknownKeywordError(InvalidRulesError, TypeError):
+    """A keyword that is neither a parameter nor a house rule. Callers catch one of its bases."""

@@ -25,8 +25,8 @@ __all__ = [
     "TreeSearch",
     "VectorEnv",
     "__version__",
+    "as_array",
     "check_replacements",
-    "forfeit",
     "pack",
     "read_batch",
     "read_records",
@@ -107,7 +107,7 @@ class State:
     """One game, with its history: `State("manevar", position=None, mate="full")`.
 
     House rules are keywords. An action is an id, text such as "f4-f6", or a pair of squares. A
-    player is 0 or "white", 1 or "black". States with the same rules and position are equal.
+    player is 0 or "white", 1 or "black". Equal states have the same rules, position and outcome.
     """
 
     def __new__(
@@ -154,8 +154,16 @@ class State:
     def apply(self, action: _Action, /) -> None:
         """Plays an action. An illegal one raises IllegalActionError and changes nothing."""
 
-    def undo(self) -> int:
-        """Takes back the last action, and returns its id."""
+    def conclude(self, winner: _Player | None, reason: str) -> None:
+        """Ends the game where it stands: by "resignation", "timeout", "agreement" or "forfeit".
+
+        By agreement the winner may be None. JSON, pickles and records keep the conclusion.
+        """
+
+    def _length(self) -> int: ...
+    def _truncate(self, length: int) -> None: ...
+    def undo(self) -> int | Any:
+        """Takes back the last action, and returns its id; or a conclusion, and returns None."""
 
     def action_id(self, action: _Action) -> int:
         """The id of a legal action."""
@@ -264,7 +272,7 @@ class VectorEnv:
     A game that ends restarts within the same step. The arrays of a Step are the caller's: no later
     call writes to them unless they are passed as `out`. One seed gives the same games on any number
     of threads, and a copy or a pickle resumes exactly. Overlapping calls from two threads raise
-    RuntimeError.
+    RuntimeError. A call that raises, on Ctrl-C too, has changed no game.
 
     seed: of all randomness; None takes a fresh one.
     threads: the most to use, the caller's included; 0 is one for each core.
@@ -365,7 +373,7 @@ class VectorEnv:
         """A copy of one game at its current position, without its history."""
 
     def final_state(self, index: SupportsIndex) -> State:
-        """The last position of a game that the last step ended."""
+        """The last position of a game that the last step ended, concluded if it was forfeited."""
 
     def copy(self) -> VectorEnv:
         """An independent copy, which goes on exactly as this one would."""
@@ -386,6 +394,8 @@ class VectorEnv:
     ) -> VectorEnv:
         """Resumes `to_json` exactly. The JSON does not say which arrays a Step has; the keywords do."""
 
+    def _mark(self) -> None: ...
+    def _rewind(self) -> None: ...
     def __copy__(self) -> VectorEnv: ...
     def __deepcopy__(self, memo: object, /) -> VectorEnv: ...
     def __len__(self) -> int: ...
@@ -559,10 +569,13 @@ class TreeSearch:
         *,
         policy: bool = True,
     ) -> TreeResults:
-        """Searches from `games` with `network(leaves) -> (logits, values)`, and returns the results."""
+        """Searches from `games` with `network(leaves) -> (logits, values)`, and returns the results.
 
-def forfeit(loser: _Player) -> Outcome:
-    """The outcome of a game that `loser` forfeits."""
+        If it raises, the search is as it was. Meanwhile any other method raises RuntimeError.
+        """
+
+def as_array(values: Any) -> NDArray[Any]:
+    """The same memory as a NumPy array, or a new array for a list. Masked values are refused."""
 
 def run_arena(
     start: State,
@@ -581,13 +594,15 @@ def run_checks(paths: Sequence[_Path]) -> tuple[str, str, str]:
 def read_records(path: _Path) -> Iterator[Record]:
     """Iterates over the records of a JSONL file, in constant memory.
 
-    A line that is no record raises an error that names it, and iteration can go on after that.
+    A line that is no record raises an error that names it, and iteration can go on after that. A
+    last line that was cut off, as by `kill -9`, only gives a warning.
     """
 
 def write_records(path: _Path, games: Iterable[Record | State], *, overwrite: bool = False) -> int:
-    """Writes Records or States to a new JSONL file as they come, and returns their number.
+    """Writes Records or States to a JSONL file, and returns their number.
 
-    The file holds whole games at every moment. It replaces another only with `overwrite`.
+    A new file is written as they come, and holds whole games at every moment. An existing one
+    needs `overwrite`, and stays as it is until the last game is written.
     """
 
 def run_command(args: Sequence[str]) -> int:

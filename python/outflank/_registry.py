@@ -17,15 +17,16 @@ def register_with_imported_libraries() -> None:
     """Registers the games with Gymnasium and PettingZoo, and imports neither."""
     gymnasium, pettingzoo = sys.modules.get("gymnasium"), sys.modules.get("pettingzoo")
     for game in GAMES:
-        name = f"outflank/{game.title()}-v0"
-        if gymnasium and hasattr(gymnasium, "make_vec") and name not in gymnasium.registry:
-            gymnasium.register(
-                name,
-                entry_point="outflank.gymnasium:Env",
-                vector_entry_point="outflank.gymnasium:VectorEnv",
-                kwargs={"game": game},
-            )
+        for form in ("", "Masked"):
+            name = f"outflank/{game.title()}{form}-v0"
+            if gymnasium and hasattr(gymnasium, "make_vec") and name not in gymnasium.registry:
+                gymnasium.register(
+                    name,
+                    entry_point=f"outflank.gymnasium:{form}Env",
+                    vector_entry_point=f"outflank.gymnasium:{form}VectorEnv",
+                    kwargs={"game": game},
+                )
         # PettingZoo's own names are in lower case, and its older releases have no registry.
-        name = name.lower()
+        name = f"outflank/{game}-v0"
         if pettingzoo and name not in getattr(pettingzoo, "aec_registry", [name]):
             pettingzoo.register("aec", name, "outflank.pettingzoo:env", kwargs={"game": game})

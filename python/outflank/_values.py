@@ -58,7 +58,8 @@ class Explanation:
     """None for an id that names no squares of the board."""
     legal: bool
     rule: str
-    """The rule that forbids the action, or the most particular one that allows it."""
+    """The rule that forbids the action, or the most particular one that allows it. It is empty in
+    a game that was concluded."""
     message: str
     """One sentence that names the pieces and squares."""
     removed: dict[str, Piece]
@@ -79,6 +80,7 @@ class OutcomeExplanation:
 
     outcome: Outcome
     rule: str
+    """It is empty if the game was concluded."""
     message: str
 
 

@@ -127,9 +127,10 @@ class Env:
 
         A key is needed only with `auto_reset`, if `start` leaves a choice.
         """
+        action = _unmasked(action)
         if isinstance(action, np.ndarray | np.integer) and action.dtype in (np.int64, np.uint64):
             # JAX may keep only the low 32 bits, which could be a legal id.
-            action = np.where(abs(action) < 2**31, action.astype(np.int64), -1)
+            action = np.where(np.abs(action) < 2**31, action.astype(np.int64), -1)
         action = jnp.asarray(action)
         if not jnp.issubdtype(action.dtype, jnp.integer):
             raise TypeError(f"an action must be an integer, not {action.dtype}")
@@ -170,7 +171,7 @@ class Env:
             raise TypeError(f"a packed position must be uint8, not {dtype}")
         what = "a packed position (use jax.vmap for a batch)"
         _kernels.check_shape(what, row, (self._rules.packed_size,))
-        return jnp.asarray(row)
+        return jnp.asarray(_unmasked(row))
 
     def _start(self, key: Array | None) -> dict[str, Array]:
         """One start and a seed. Under `vmap` each game has its own: starts are dealt round."""
@@ -217,6 +218,10 @@ class Env:
             either = jnp.stack([array.ravel()[0] == 0 for array in traced]).any()
             found = [jnp.where(either, array, array) for array in found]
         return dict(zip(wanted, found, strict=True))
+
+
+def _unmasked(values: Any) -> Any:
+    return _native.as_array(values) if isinstance(values, np.ndarray) else values
 
 
 make = Env

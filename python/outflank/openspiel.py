@@ -112,12 +112,29 @@ class State(pyspiel.State):  # type: ignore[misc]
         self.game_state.apply(action)
 
     def _action_to_string(self, player: int, action: int) -> str:
-        """An id has its text only for the side to act, and only if it stays on the board."""
+        """The text of an id depends on who plays it, and on what stands on its squares.
+
+        An action that cannot be played now is named as `player` last played it, or else as it
+        would have read when that player last acted. One with no text is "#id".
+        """
+        state = self.game_state
+        if player != state.player or action not in state.legal_actions():
+            state = self._when_named(player, action)
         try:
-            text = self.game_state.action(action).text
+            return state.action(action).text if player == state.player else f"#{action}"
         except InvalidActionError:
             return f"#{action}"
-        return text if player == self.game_state.player else f"#{action}"
+
+    def _when_named(self, player: int, action: int) -> _native.State:
+        past, last = self.game_state.copy(), None
+        for played in reversed(self.game_state.history()):
+            while past.undo() is None:
+                pass
+            if past.player == player:
+                if played == action:
+                    return past
+                last = last or past.copy()
+        return last if last and player != self.game_state.player else self.game_state
 
     def __str__(self) -> str:
         return self.game_state.position

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from outflank import _registry
+from outflank import _atomic, _kernels, _registry
+from outflank._atomic import atomic
 from outflank._native import Rules, State
+from outflank._values import Outcome
 
 _registry.require("pettingzoo", "pettingzoo")
 
@@ -21,6 +23,7 @@ from outflank import _adapting
 __all__ = ["Env", "env"]
 
 _AGENTS = ("player_0", "player_1")
+_PER_AGENT = ("agents", "rewards", "_cumulative_rewards", "terminations", "truncations", "infos")
 
 
 class Env(AECEnv[str, dict[str, NDArray[Any]], Any]):  # type: ignore[misc]
@@ -36,6 +39,8 @@ class Env(AECEnv[str, dict[str, NDArray[Any]], Any]):  # type: ignore[misc]
 
     game_state: State
     """The game under way, with its history."""
+
+    _forfeited = 0
 
     def __init__(
         self,
@@ -55,9 +60,8 @@ class Env(AECEnv[str, dict[str, NDArray[Any]], Any]):  # type: ignore[misc]
         self.state_space = _adapting.observation_space(rules, dtype, channels_last)
         self.action_spaces = {agent: spaces.Discrete(rules.num_actions) for agent in _AGENTS}
         self.observation_spaces = {
-            agent: spaces.Dict(
-                observation=_adapting.observation_space(rules, dtype, channels_last),
-                action_mask=spaces.Box(0, 1, (rules.num_actions,), np.int8),
+            agent: _adapting.masked_space(
+                rules, _adapting.observation_space(rules, dtype, channels_last)
             )
             for agent in _AGENTS
         }
@@ -65,7 +69,7 @@ class Env(AECEnv[str, dict[str, NDArray[Any]], Any]):  # type: ignore[misc]
         self._forfeits = _adapting.forfeits(on_illegal)
         self._starts = _adapting.Starts(rules, start)
         self._rng = np.random.default_rng()
-        self._begin()
+        self._begin(self._starts)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -73,28 +77,41 @@ class Env(AECEnv[str, dict[str, NDArray[Any]], Any]):  # type: ignore[misc]
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
 
+    @atomic
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Starts a game; at `options["start"]`, for this once, if there is one."""
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        self._begin()
+        self._begin(self._starts.unless(options))
         if self.render_mode == "human":
             self.render()
 
-    def _begin(self) -> None:
-        self.game_state = self._starts.draw(self._rng)
+    def _checkpoint(self) -> _atomic.Restore:
+        history = _atomic.history_checkpoint(self.game_state)
+        return _atomic.checkpoint(self, self._rng, history)
+
+    def _infos(self, outcome: Outcome | None) -> dict[str, dict[str, Any]]:
+        return {agent: {"reason": outcome.reason} if outcome else {} for agent in _AGENTS}
+
+    def _begin(self, starts: _adapting.Starts) -> None:
+        self.game_state = starts.draw(self._rng)
         self.agents = list(_AGENTS)
         self.agent_selection = _AGENTS[self.game_state.player]
         self.rewards = dict.fromkeys(_AGENTS, 0.0)
         self._cumulative_rewards = dict.fromkeys(_AGENTS, 0.0)
         self.terminations = dict.fromkeys(_AGENTS, False)
         self.truncations = dict.fromkeys(_AGENTS, False)
-        self.infos: dict[str, dict[str, str]] = {agent: {} for agent in _AGENTS}
+        self.infos = self._infos(None)
         self._over = False
 
+    @atomic
     def step(self, action: Any) -> None:
         if self._over:
             if not self.agents:
                 raise RuntimeError("the game is over; call reset()")
+            # It changes these in place, and the checkpoint holds them.
+            for name in _PER_AGENT:
+                setattr(self, name, getattr(self, name).copy())
             self._was_dead_step(action)
             return
         outcome = _adapting.play(self.game_state, action, self._forfeits)
@@ -102,10 +119,11 @@ class Env(AECEnv[str, dict[str, NDArray[Any]], Any]):  # type: ignore[misc]
         if outcome:
             self._over = True
             self.rewards = dict(zip(_AGENTS, outcome.rewards, strict=True))
-            self._accumulate_rewards()
+            self._cumulative_rewards = self.rewards.copy()
             self.terminations = dict.fromkeys(_AGENTS, not outcome.truncated)
             self.truncations = dict.fromkeys(_AGENTS, outcome.truncated)
-            self.infos = {agent: {"reason": outcome.reason} for agent in _AGENTS}
+            self.infos = self._infos(outcome)
+            self._forfeited = _adapting.count_forfeits(self._forfeited, outcome.reason == "forfeit")
         if self.render_mode == "human":
             self.render()
 
@@ -131,8 +149,23 @@ class Env(AECEnv[str, dict[str, NDArray[Any]], Any]):  # type: ignore[misc]
         """There is nothing to release."""
 
 
-def env(game: str | Rules, **options: Any) -> Env:
-    """An `Env`. It checks its own input, so it needs none of PettingZoo's wrappers."""
+class _MaskedEnv(Env):
+    """Pickles name this class."""
+
+    def _infos(self, outcome: Outcome | None) -> dict[str, dict[str, Any]]:
+        return {
+            agent: _adapting.numeric_info(player, outcome) for player, agent in enumerate(_AGENTS)
+        }
+
+
+def env(game: str | Rules, *, masked: bool = False, **options: Any) -> Env:
+    """An `Env`. It checks its own input, so it needs none of PettingZoo's wrappers.
+
+    masked: as in `outflank.gymnasium.MaskedEnv`, the planes are float32 and every info has the
+        numbers `player` and `reason`.
+    """
+    if _kernels.switch("masked", masked):
+        return _MaskedEnv(game, **{"dtype": np.float32, **options})
     return Env(game, **options)
 
 

@@ -1,11 +1,13 @@
 """Many games against an opponent, as a native Stable-Baselines3 `VecEnv`."""
 
+import time
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from outflank import _registry
+from outflank import _atomic, _kernels, _registry
+from outflank._atomic import atomic
 from outflank._native import REASONS, Rules, State
 
 _registry.require("stable_baselines3", "sb3")
@@ -24,40 +26,90 @@ class VecEnv(vec_env.VecEnv):
     """`num_envs` games, with the keywords of `outflank.gymnasium.VectorEnv`.
 
     The info of a game that ends has `terminal_observation`, `TimeLimit.truncated`, the `reason`,
-    and `is_success`, which is true after a win. MaskablePPO finds `action_masks` by itself.
+    `is_success`, which is true after a win, and the `episode` that the logger reads. MaskablePPO
+    finds `action_masks` by itself.
+
+    masked: as in `outflank.gymnasium.MaskedEnv`, the observation is a dict of float32 planes and
+        the mask, and every info has the numbers `player` and `reason`.
     """
 
+    _masked = False
+    _began = time.time()
+
     def __init__(
-        self, game: str | Rules, num_envs: int, *, render_mode: str | None = None, **options: Any
+        self,
+        game: str | Rules,
+        num_envs: int,
+        *,
+        render_mode: str | None = None,
+        masked: bool = False,
+        **options: Any,
     ) -> None:
+        self._masked, self._began = _kernels.switch("masked", masked), time.time()
+        if masked:
+            options.setdefault("dtype", np.float32)
         self._games = OneColour(game, num_envs, **options)
         self._actions: NDArray[Any] = np.empty(0, np.int32)
         self.rules = self._games.env.rules
         self.render_mode = _adapting.render_mode(render_mode)
-        action_space = gymnasium.spaces.Discrete(self.rules.num_actions)
-        super().__init__(num_envs, self._games.observation_space, action_space)
+        planes = self._games.observation_space
+        space = _adapting.masked_space(self.rules, planes) if masked else planes
+        super().__init__(num_envs, space, gymnasium.spaces.Discrete(self.rules.num_actions))
         self.metadata["render_fps"] = _adapting.RENDER_METADATA["render_fps"]
 
-    def reset(self) -> NDArray[Any]:
+    opponent = _adapting.OpponentAttribute()
+
+    def _get_opponent(self) -> _adapting.Opponent:
+        return self._games.opponent
+
+    @atomic
+    def _set_opponent(self, opponent: _adapting.Opponent) -> None:
+        self._games.set_opponent(opponent)
+
+    @atomic
+    def reset(self) -> Any:
+        """Restarts every game; at the `start` that `set_options` has given it, if there is one."""
         step = self._games.reset(self._seeds[0])
+        # Games that share their options are dealt their starts together.
+        for options in {id(options): options for options in self._options if options}.values():
+            start = _adapting.reset_options(options, "start").get("start")
+            if start is not None:
+                chosen = np.array([others is options for others in self._options])
+                step = self._games.reset(None, chosen, start)
         self._reset_seeds()
         self._reset_options()
-        return step.observation
+        return self._form(step.observation, step.action_mask)
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = actions
 
+    @atomic
     def step_wait(self) -> VecEnvStepReturn:
-        step, rewards = self._games.step(self._actions)
+        step, rewards, lengths, final_masks = self._games.step(self._actions)
         infos: list[dict[str, Any]] = [{"TimeLimit.truncated": False} for _ in range(self.num_envs)]
-        for index, planes in zip(step.finished.tolist(), step.final_observation, strict=True):
+        if self._masked:
+            for info, player in zip(infos, step.player.tolist(), strict=True):
+                info.update(player=player, reason=0)
+        seconds = round(time.time() - self._began, 6)
+        for row, index in enumerate(step.finished.tolist()):
+            reward, reason = float(rewards[index]), int(step.reason[index])
             infos[index] = {
-                "terminal_observation": planes,
+                "terminal_observation": self._form(step.final_observation[row], final_masks[row]),
                 "TimeLimit.truncated": bool(step.truncated[index]),
-                "reason": REASONS[step.reason[index]],
-                "is_success": bool(rewards[index] > 0),
+                "reason": reason if self._masked else REASONS[reason],
+                "is_success": reward > 0,
+                "episode": {"r": reward, "l": int(lengths[index]), "t": seconds},
             }
-        return step.observation, rewards, step.terminated | step.truncated, infos
+            if self._masked:
+                infos[index]["player"] = int(step.final_player[row])
+        observation = self._form(step.observation, step.action_mask)
+        return observation, rewards, step.terminated | step.truncated, infos
+
+    def _checkpoint(self) -> _atomic.Restore:
+        return _atomic.checkpoint(self, None, self._games.checkpoint())
+
+    def _form(self, planes: NDArray[Any], mask: NDArray[np.int8]) -> Any:
+        return {"observation": planes, "action_mask": mask} if self._masked else planes
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions of every game."""
@@ -84,6 +136,8 @@ class VecEnv(vec_env.VecEnv):
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        """Sets what the games share, such as `opponent`."""
+        self._games.refuse_setting(attr_name)
         if set(self._get_indices(indices)) != set(range(self.num_envs)):
             raise AttributeError("the games share every attribute; set it for all of them")
         setattr(self, attr_name, value)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from outflank._errors import InvalidActionError, OutflankError
-from outflank._native import Rules
+from outflank._native import Rules, as_array
 
 __all__ = ["mirror_action", "mirror_observation", "mirror_policy"]
 
@@ -23,7 +23,7 @@ def _mirrored_actions(game: str | Rules) -> NDArray[np.int64]:
 
 def mirror_observation(game: str | Rules, observation: ArrayLike) -> NDArray[Any]:
     """Mirrors observations, whether their channels come first or last."""
-    values = np.asarray(observation)
+    values = as_array(observation)
     planes, ranks, files = Rules(game).observation_shape
     # No board is as wide or as high as its observation is deep, so the shape tells the layout.
     file_axes = {(planes, ranks, files): -1, (ranks, files, planes): -2}
@@ -36,7 +36,7 @@ def mirror_observation(game: str | Rules, observation: ArrayLike) -> NDArray[Any
 
 def mirror_action(game: str | Rules, action: ArrayLike) -> NDArray[np.int64]:
     """Mirrors action ids. The -1 that pads `Step.legal_actions` stays as it is."""
-    ids, table = np.asarray(action), _mirrored_actions(game)
+    ids, table = as_array(action), _mirrored_actions(game)
     if ids.size == 0:
         return ids.astype(np.int64)
     if ids.dtype.kind not in "iu":
@@ -53,7 +53,7 @@ def mirror_policy(game: str | Rules, policy: ArrayLike) -> NDArray[Any]:
 
     The last axis is the ids, or the last three are `Rules.action_shape`.
     """
-    values, table, planes = np.asarray(policy), _mirrored_actions(game), Rules(game).action_shape
+    values, table, planes = as_array(policy), _mirrored_actions(game), Rules(game).action_shape
     if values.shape[-1:] != table.shape and values.shape[-3:] != planes:
         expected = f"{table.shape} or {planes}"
         raise OutflankError(f"a policy's shape must end in {expected}, not {values.shape}")

@@ -10,7 +10,7 @@ use pyo3::types::PyType;
 
 use crate::arguments::{self, whole};
 use crate::errors::{OrRaise, wrong_type};
-use crate::interrupt::interruptible;
+use crate::interrupt::{interruptible, unless_signalled};
 use crate::state::State;
 use crate::values::{self, Object};
 
@@ -53,11 +53,20 @@ impl Agent {
             .map_err(|_| PyRuntimeError::new_err("this agent is searching already"))
     }
 
-    fn search(&self, state: &Bound<'_, State>, limits: Limits) -> PyResult<Choice> {
+    /// Searches, and makes the caller's answer. If that fails, the agent is as it was.
+    fn search<T>(
+        &self,
+        state: &Bound<'_, State>,
+        limits: Limits,
+        answer: impl FnOnce(Choice) -> PyResult<T>,
+    ) -> PyResult<T> {
         // Other threads are free to change their state meanwhile.
-        let (py, state) = (state.py(), state.try_borrow()?.0.clone());
+        let (py, state) = (state.py(), state.try_borrow()?.0.without_history());
         let agent = &mut *self.lock()?;
-        interruptible(py, |stop| agent.choose_until(&state, limits, stop))?.or_raise()
+        let before = agent.clone();
+        let choice = interruptible(py, |stop| agent.choose_until(&state, limits, stop));
+        let answer = choice.and_then(OrRaise::or_raise).and_then(answer);
+        unless_signalled(py, answer).inspect_err(|_| agent.clone_from(&before))
     }
 }
 
@@ -87,7 +96,7 @@ impl Agent {
         limits.depth = depth.map(|depth| whole("depth", depth)).transpose()?;
         limits.time =
             millis.map(|time| whole("millis", time).map(Duration::from_millis)).transpose()?;
-        values::choice(state.py(), self.search(state, limits)?)
+        self.search(state, limits, |choice| values::choice(state.py(), choice))
     }
 
     /// From any thread: makes the search under way answer at once, with its best action so far.
@@ -98,7 +107,7 @@ impl Agent {
     }
 
     fn __call__(&self, state: &Bound<'_, State>) -> PyResult<u16> {
-        Ok(self.search(state, Limits::default())?.action)
+        self.search(state, Limits::default(), |choice| Ok(choice.action))
     }
 
     fn __copy__(&self) -> PyResult<Self> {

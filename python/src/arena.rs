@@ -9,14 +9,33 @@ use pyo3::prelude::*;
 use crate::arguments::{self, whole};
 use crate::errors::OrRaise;
 use crate::interrupt::interruptible;
-use crate::records::Record;
+use crate::record::Record;
 use crate::state::State;
 use crate::values::Object;
+use crate::{buffers, daemon};
 
 /// A Python callable as a player. An exception from it ends the match, and is kept.
 struct Callable<'a> {
     choose: &'a Py<PyAny>,
     failure: &'a OnceLock<PyErr>,
+    /// The last copy that it was given, and that one's reference count while it is ours alone.
+    copy: Option<(Py<State>, usize)>,
+}
+
+impl Callable<'_> {
+    /// A copy of the game. Unless the callable has kept the last, that only has to catch up.
+    fn copy<'py>(&mut self, py: Python<'py>, state: &outflank::State) -> PyResult<Object<'py>> {
+        if let Some((copy, idle)) = &self.copy
+            && buffers::references(copy.bind(py))? == *idle
+        {
+            copy.try_borrow_mut(py)?.0.clone_from(state);
+            return Ok(copy.bind(py).clone().into_any());
+        }
+        let copy = Bound::new(py, State(state.clone()))?;
+        let idle = buffers::references(&copy)?;
+        self.copy = Some((copy.clone().unbind(), idle));
+        Ok(copy.into_any())
+    }
 }
 
 impl Contestant for Callable<'_> {
@@ -25,8 +44,8 @@ impl Contestant for Callable<'_> {
         state: &outflank::State,
         _: &mut dyn FnMut() -> bool,
     ) -> Result<u16, Fault> {
-        let answer = Python::attach(|py| {
-            let action = self.choose.bind(py).call1((State(state.clone()),))?;
+        let answer = daemon::attach(|py| {
+            let action = self.choose.bind(py).call1((self.copy(py, state)?,))?;
             Ok(state.action_id(arguments::action(&action)?))
         });
         Ok(answer.map_err(|error| {
@@ -60,7 +79,7 @@ pub fn run_arena<'py>(
     let seat = |index: usize| -> PyResult<Box<dyn Contestant>> {
         Ok(match players[index].extract(py) {
             Ok(spec) => Box::new(Agent::new(spec, 0).or_raise()?),
-            Err(_) => Box::new(Callable { choose: &players[index], failure: &failure }),
+            Err(_) => Box::new(Callable { choose: &players[index], failure: &failure, copy: None }),
         })
     };
     // One table past the limit is enough to be refused.

@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyBool, PyString, PyTuple};
 
+use crate::arrays::refuse_masked;
 use crate::errors::{OrRaise, exception, invalid, wrong_type};
 
 /// An id, text, or a pair of squares.
@@ -16,6 +17,7 @@ pub fn action<'a>(action: &'a Bound<'_, PyAny>) -> PyResult<ActionRef<'a>> {
     if let Ok(text) = action.cast_exact::<PyString>() {
         return text.to_str().map(ActionRef::Text);
     }
+    refuse_masked(action)?;
     match action.extract() {
         Ok(id) if !action.is_instance_of::<PyBool>() => Ok(ActionRef::Id(id)),
         Err(error) if error.is_instance_of::<PyOverflowError>(action.py()) => {
@@ -46,6 +48,7 @@ pub fn player(player: &Bound<'_, PyAny>) -> PyResult<Player> {
     if let Ok(name) = player.cast::<PyString>() {
         return name.to_str()?.parse().or_raise();
     }
+    refuse_masked(player)?;
     let index = player.extract::<usize>().ok().and_then(|index| Player::BOTH.get(index));
     index
         .copied()
@@ -60,6 +63,7 @@ fn digits(number: &Bound<'_, PyAny>) -> String {
 /// A whole number that is not negative.
 pub fn whole<T: TryFrom<u64>>(what: &str, number: &Bound<'_, PyAny>) -> PyResult<T> {
     let out_of_range = || invalid(format!("{what} is negative or too large: {}", digits(number)));
+    refuse_masked(number)?;
     match number.extract::<u64>() {
         Ok(number) => number.try_into().map_err(|_| out_of_range()),
         Err(error) if error.is_instance_of::<PyOverflowError>(number.py()) => Err(out_of_range()),

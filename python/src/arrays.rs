@@ -1,5 +1,8 @@
 //! Arrays as callers give them: NumPy arrays, lists, and CPU tensors of any framework.
 
+use std::ops::Range;
+
+use numpy::npyffi::_PyArray_GET_ITEM_DATA;
 use numpy::prelude::*;
 use numpy::{Element, PyArrayDyn, PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArray, dtype};
 use outflank::{ErrorKind, Rules};
@@ -7,22 +10,57 @@ use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyInt, PyList, PyTuple};
 
+use crate::daemon;
 use crate::errors::{OrRaise, exception, invalid};
 
 pub type Array<'py> = Bound<'py, PyUntypedArray>;
 
-/// The same memory as a NumPy array, or a new array for a list.
+/// The same memory as a NumPy array, or a new array for a list. Masked values are refused.
+#[pyfunction]
 pub fn as_array<'py>(values: &Bound<'py, PyAny>) -> PyResult<Array<'py>> {
     static ASARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    if let Ok(array) = values.cast::<PyUntypedArray>() {
+    refuse_masked(values)?;
+    if let Ok(array) = values.cast_exact::<PyUntypedArray>() {
         return Ok(array.clone());
     }
     let py = values.py();
     // PyTorch does not share a tensor that is part of a graph.
     let detach = values.getattr_opt(intern!(py, "detach"))?;
     let values = detach.map_or_else(|| Ok(values.clone()), |detach| detach.call0())?;
-    Ok(ASARRAY.import(py, "numpy", "asarray")?.call1((values,))?.cast_into()?)
+    let array: Array<'_> =
+        ASARRAY.import(py, "numpy", "asarray")?.call1((&values,))?.cast_into()?;
+    if values.is_instance_of::<PyList>() || values.is_instance_of::<PyTuple>() {
+        values.try_iter()?.try_for_each(|row| refuse_masked(&row?))?;
+    }
+    Ok(array)
+}
+
+/// Refuses a masked array that hides a value: its memory would be read as if it did not.
+#[inline]
+pub fn refuse_masked(values: &Bound<'_, PyAny>) -> PyResult<()> {
+    static IS_MASKED: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    if values.is_exact_instance_of::<PyInt>() {
+        return Ok(());
+    }
+    daemon::guard();
+    if values.is_instance_of::<PyUntypedArray>()
+        && !values.is_exact_instance_of::<PyUntypedArray>()
+        && IS_MASKED.import(values.py(), "numpy.ma", "is_masked")?.call1((values,))?.is_truthy()?
+    {
+        let message = "a masked array's mask would be ignored; give its filled(value)";
+        return Err(PyTypeError::new_err(message));
+    }
+    Ok(())
+}
+
+/// The addresses of a contiguous array.
+#[allow(unsafe_code)]
+pub fn addresses(array: &Array<'_>) -> Range<usize> {
+    // SAFETY: the array is alive, and this thread has the GIL.
+    let start = unsafe { (*_PyArray_GET_ITEM_DATA(array.as_array_ptr())).data }.addr();
+    start..start + array.len() * array.dtype().itemsize()
 }
 
 /// Refuses an array that has none of these shapes.
@@ -68,10 +106,12 @@ pub fn floats<'py>(
     shapes: &[&[usize]],
 ) -> PyResult<PyReadonlyArrayDyn<'py, f32>> {
     // NumPy has no bfloat16 of its own, so the framework has to widen it.
-    let py = values.py();
-    let kind =
-        (!values.is_instance_of::<PyArrayDyn<f32>>()).then(|| values.getattr(intern!(py, "dtype")));
-    let widened = match kind.and_then(Result::ok).map(|kind| kind.to_string()).as_deref() {
+    let plain =
+        values.is_instance_of::<PyArrayDyn<f32>>() || values.is_instance_of::<PyArrayDyn<f64>>();
+    let kind = if plain { None } else { values.getattr_opt(intern!(values.py(), "dtype"))? };
+    // `Display` would swallow a Ctrl-C that comes while Python makes the name.
+    let name = kind.map(|kind| kind.str()).transpose()?;
+    let widened = match name.as_ref().map(|name| name.to_str()).transpose()? {
         Some("torch.bfloat16") => &values.call_method0("float")?,
         Some("bfloat16") => &values.call_method1("astype", ("float32",))?,
         _ => values,
@@ -145,11 +185,19 @@ where
     copy(ids.iter().map(|&id| id.try_into().unwrap_or(-1)))
 }
 
-fn copy<T>(items: impl ExactSizeIterator<Item = T>) -> PyResult<Vec<T>> {
+pub fn copy<T>(items: impl ExactSizeIterator<Item = T>) -> PyResult<Vec<T>> {
     let mut copy = Vec::new();
     copy.try_reserve_exact(items.len()).map_err(outflank::Error::from).or_raise()?;
     copy.extend(items);
     Ok(copy)
+}
+
+/// Refuses an array that is not one stretch of memory.
+pub fn check_contiguous(what: &str, array: &Array<'_>) -> PyResult<()> {
+    match array.is_c_contiguous() && array.is_aligned() {
+        true => Ok(()),
+        false => Err(invalid(format!("{what} must be C-contiguous and aligned"))),
+    }
 }
 
 /// Borrows an array of `T` for writing. Booleans are written as bytes.
@@ -158,9 +206,7 @@ pub fn writable<'py, T: Element>(
     array: &Array<'py>,
 ) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
     let py = array.py();
-    if !(array.is_c_contiguous() && array.is_aligned()) {
-        return Err(invalid(format!("{what} must be C-contiguous and aligned")));
-    }
+    check_contiguous(what, array)?;
     let array = match array.cast::<PyArrayDyn<T>>() {
         Ok(array) => array.clone(),
         Err(_) => array.call_method1(intern!(py, "view"), (dtype::<T>(py),))?.cast_into()?,

@@ -13,6 +13,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::PyTuple;
 
 use crate::arrays::{self, Array};
+use crate::daemon;
 use crate::errors::wrong_type;
 
 /// JAX copies an array that is aligned to less.
@@ -25,6 +26,7 @@ const KEPT: usize = 4;
 pub fn empty<'py>(shape: &[usize], kind: &Bound<'py, PyArrayDescr>) -> PyResult<Array<'py>> {
     static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     static NDARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    daemon::guard();
     let (py, bytes) = (kind.py(), shape.iter().product::<usize>() * kind.itemsize());
     let owner = EMPTY.import(py, "numpy", "empty")?.call1((bytes + ALIGNMENT, dtype::<u8>(py)))?;
     let offset = owner.cast::<PyArray1<u8>>()?.data().addr().wrapping_neg() % ALIGNMENT;
@@ -48,8 +50,9 @@ pub fn filled<'py, T: Element>(
     Ok(borrowed.array)
 }
 
-fn references(object: &Bound<'_, PyAny>) -> PyResult<usize> {
+pub fn references(object: &Bound<'_, PyAny>) -> PyResult<usize> {
     static COUNT: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    daemon::guard();
     COUNT.import(object.py(), "sys", "getrefcount")?.call1((object,))?.extract()
 }
 
@@ -104,14 +107,10 @@ impl Buffers {
         self.name
     }
 
-    /// The caller's array or tensor `out`, or else an array that nobody holds.
-    pub fn array<'py>(
-        &mut self,
-        py: Python<'py>,
-        out: Option<Bound<'py, PyAny>>,
-    ) -> PyResult<Array<'py>> {
+    /// The caller's array that has passed [`Buffers::check`], or else an array that nobody holds.
+    pub fn array<'py>(&mut self, py: Python<'py>, out: Option<Array<'py>>) -> PyResult<Array<'py>> {
         match out {
-            Some(out) => self.check(&out),
+            Some(out) => Ok(out),
             None => Ok(self.unused(py)?.call_method0(intern!(py, "view"))?.cast_into()?),
         }
     }
@@ -120,12 +119,13 @@ impl Buffers {
     pub fn borrow<'py, T: Element>(
         &mut self,
         py: Python<'py>,
-        out: Option<Bound<'py, PyAny>>,
+        out: Option<Array<'py>>,
     ) -> PyResult<Borrowed<'py, T>> {
         Borrowed::new(self.name, self.array(py, out)?)
     }
 
-    fn check<'py>(&self, out: &Bound<'py, PyAny>) -> PyResult<Array<'py>> {
+    /// The caller's array or tensor as an array, if this output can be written to it.
+    pub fn check<'py>(&self, out: &Bound<'py, PyAny>) -> PyResult<Array<'py>> {
         let (py, what) = (out.py(), format!("out[{:?}]", self.name));
         if !out.hasattr(intern!(py, "__array__"))? {
             return Err(wrong_type(&what, "an array or a CPU tensor", out));
@@ -136,6 +136,12 @@ impl Buffers {
             return Err(PyTypeError::new_err(message));
         }
         arrays::check_shape(&what, &array, &[&self.shape])?;
+        arrays::check_contiguous(&what, &array)?;
+        // What gives other memory each time gives copies, and would never see what is written.
+        if !array.is(out) && arrays::addresses(&arrays::as_array(out)?) != arrays::addresses(&array)
+        {
+            return Err(wrong_type(&what, "an array or a CPU tensor that shares its memory", out));
+        }
         Ok(array)
     }
 

@@ -4,6 +4,8 @@ use outflank::ErrorKind;
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 
+use crate::daemon;
+
 pub trait OrRaise<T> {
     /// Turns a refusal into the exception of its kind.
     fn or_raise(self) -> PyResult<T>;
@@ -30,11 +32,27 @@ pub fn exception(kind: ErrorKind, text: String, rule: Option<&str>, game: Option
         ErrorKind::InvalidRules => "InvalidRulesError",
         _ => "OutflankError",
     };
+    instance(class, text, rule, game)
+}
+
+fn instance(class: &str, text: String, rule: Option<&str>, game: Option<usize>) -> PyErr {
+    daemon::guard();
     Python::attach(|py| {
         let errors = py.import("outflank._errors");
         let made = errors.and_then(|errors| errors.call_method1(class, (text, rule, game)));
         made.map_or_else(|failure| failure, PyErr::from_value)
     })
+}
+
+/// Refuses a keyword in Python's own words, which some libraries look for.
+pub fn unknown_keyword(name: &str, why: impl std::fmt::Display) -> PyErr {
+    let name: String = name.chars().take(80).collect();
+    instance(
+        "UnknownKeywordError",
+        format!("unexpected keyword argument '{name}': {why}"),
+        None,
+        None,
+    )
 }
 
 /// Refuses an argument of the right type.

@@ -11,6 +11,8 @@ mod arrays;
 mod buffers;
 mod check;
 mod command;
+#[allow(unsafe_code)]
+mod daemon;
 mod errors;
 mod interrupt;
 #[allow(unsafe_code)]
@@ -18,7 +20,8 @@ mod kernels;
 mod observations;
 mod outputs;
 mod packed;
-mod records;
+mod record;
+mod record_files;
 mod rules;
 mod state;
 mod tree_search;
@@ -42,15 +45,15 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<rules::Rules>()?;
     module.add_class::<state::State>()?;
     module.add_class::<vector_env::VectorEnv>()?;
-    module.add_class::<records::Record>()?;
-    module.add_function(wrap_pyfunction!(records::read_records, module)?)?;
-    module.add_function(wrap_pyfunction!(records::write_records, module)?)?;
+    module.add_class::<record::Record>()?;
+    module.add_function(wrap_pyfunction!(record_files::read_records, module)?)?;
+    module.add_function(wrap_pyfunction!(record_files::write_records, module)?)?;
     module.add_function(wrap_pyfunction!(command::run_command, module)?)?;
     module.add_class::<agent::Agent>()?;
     module.add_class::<tree_search::TreeSearch>()?;
     module.add_function(wrap_pyfunction!(check::run_checks, module)?)?;
     module.add_function(wrap_pyfunction!(arena::run_arena, module)?)?;
-    module.add_function(wrap_pyfunction!(values::forfeit, module)?)?;
+    module.add_function(wrap_pyfunction!(arrays::as_array, module)?)?;
     module.add_class::<kernels::Kernel>()?;
     module.add_class::<kernels::Threads>()?;
     module.add_function(wrap_pyfunction!(packed::pack, module)?)?;

@@ -1,12 +1,15 @@
 //! The arrays of a step.
 
+use std::ops::Range;
+
 use numpy::{PyArray1, dtype};
 use outflank::Observations;
-use outflank::batch::{Batch, Options, Outputs};
+use outflank::batch::{Batch, Outputs};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyMapping, PyTuple};
 
+use crate::arrays::{self, Array};
 use crate::buffers::{Borrowed, Buffers};
 use crate::errors::{OrRaise, invalid, wrong_type};
 use crate::interrupt::watched;
@@ -23,6 +26,9 @@ pub struct Wanted {
 
 /// The number of outputs that have a row for every game.
 const FIELDS: usize = 9;
+
+/// The caller's own arrays, in the order of the fields of `Step`.
+pub type Given<'py> = [Option<Array<'py>>; FIELDS];
 
 /// Makes `outflank.Step` objects.
 pub struct Steps {
@@ -58,14 +64,16 @@ impl Steps {
     }
 
     /// Lets `work` write the outputs with the GIL released, and returns them as a `Step`.
+    ///
+    /// Ctrl-C hurries an opponent that is `slow`.
     pub fn make<'py>(
         &mut self,
         py: Python<'py>,
         batch: &mut Batch,
-        out: Option<&Bound<'py, PyAny>>,
+        given: Given<'py>,
+        slow: bool,
         work: impl FnOnce(&mut Batch, Outputs<'_>) -> outflank::Result<()> + Send,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let given = out.map_or_else(|| Ok(Default::default()), |out| self.given(out))?;
         let mut sources = self.sources.iter_mut().zip(given);
         let mut next = || sources.next().and_then(|(source, out)| Some((source.as_mut()?, out)));
         let (format, mut outputs) = (self.wanted.format, Outputs::default());
@@ -79,7 +87,10 @@ impl Steps {
                     let mut $field = next().map(|(from, out)| from.borrow(py, out)).transpose()?;
                     outputs.$field = $field.as_mut().map(Borrowed::values);
                 )*
-                advance(py, batch, |batch| work(batch, outputs))?;
+                match slow {
+                    true => watched(py, &batch.stopper(), || work(batch, outputs))?,
+                    false => py.detach(|| work(batch, outputs)),
+                }.or_raise()?;
                 [observation.map(BorrowedObservation::into_array), $($field.map(|borrowed| borrowed.array)),*]
             }};
         }
@@ -103,8 +114,27 @@ impl Steps {
         step_class(py)?.call1(PyTuple::new(py, fields)?)
     }
 
-    /// The caller's own arrays, from a `Step` or a mapping of field names.
-    fn given<'py>(&self, out: &Bound<'py, PyAny>) -> PyResult<[Option<Bound<'py, PyAny>>; FIELDS]> {
+    /// Reads `out`. The arrays are held apart by address, since NumPy cannot see through a tensor.
+    pub fn given<'py>(&self, out: Option<&Bound<'py, PyAny>>) -> PyResult<Given<'py>> {
+        let (mut given, mut taken) = (Given::default(), Vec::<(&str, Range<usize>)>::new());
+        let Some(out) = out else { return Ok(given) };
+        for ((slot, source), out) in given.iter_mut().zip(&self.sources).zip(self.fields(out)?) {
+            let Some((source, out)) = source.as_ref().zip(out) else { continue };
+            let (name, span) = (source.name(), arrays::addresses(slot.insert(source.check(&out)?)));
+            let overlaps = |other: &Range<_>| span.start < other.end && other.start < span.end;
+            if let Some((other, _)) = taken.iter().find(|(_, other)| overlaps(other)) {
+                return Err(invalid(format!("out[{name:?}] overlaps out[{other:?}]")));
+            }
+            taken.push((name, span));
+        }
+        Ok(given)
+    }
+
+    /// The fields of a `Step`, or the values of a mapping of their names.
+    fn fields<'py>(
+        &self,
+        out: &Bound<'py, PyAny>,
+    ) -> PyResult<[Option<Bound<'py, PyAny>>; FIELDS]> {
         let mut given: [_; FIELDS] = Default::default();
         let names = self.sources.each_ref().map(|source| source.as_ref().map(Buffers::name));
         if out.is_instance(step_class(out.py())?)? {
@@ -124,24 +154,6 @@ impl Steps {
         }
         Ok(given)
     }
-}
-
-/// Whether a step may take long enough for Ctrl-C to matter.
-pub fn opponent_searches(options: &Options) -> bool {
-    options.opponent.as_deref().is_some_and(|spec| spec != "random")
-}
-
-/// Runs `work` with the GIL released. If Ctrl-C cuts the opponent short, the games are put back.
-fn advance(
-    py: Python<'_>,
-    batch: &mut Batch,
-    work: impl FnOnce(&mut Batch) -> outflank::Result<()> + Send,
-) -> PyResult<()> {
-    if !opponent_searches(batch.options()) {
-        return py.detach(|| work(batch)).or_raise();
-    }
-    let before = py.detach(|| batch.try_clone()).or_raise()?;
-    watched(py, &batch.stopper(), || work(batch)).inspect_err(|_| *batch = before)?.or_raise()
 }
 
 /// `finished`, `final_observation` and `final_player`, for all the batch's endings or for none.

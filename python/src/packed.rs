@@ -12,7 +12,7 @@ use crate::rules::Rules;
 use crate::state::State;
 use crate::values::Object;
 use crate::vector_env::read_start;
-use crate::{arguments, buffers};
+use crate::{arguments, buffers, daemon};
 
 fn in_row<T>(index: usize, result: outflank::Result<T>) -> PyResult<T> {
     result.map_err(|error| {
@@ -23,6 +23,7 @@ fn in_row<T>(index: usize, result: outflank::Result<T>) -> PyResult<T> {
 /// The rows of States or of positions as text.
 #[pyfunction]
 pub fn pack<'py>(rules: &Rules, positions: &Object<'py>) -> PyResult<arrays::Array<'py>> {
+    daemon::guard();
     if positions.is_instance_of::<PyString>() {
         return Err(wrong_type("positions", "a list of positions or States", positions));
     }

@@ -2,12 +2,12 @@
 
 use numpy::PyArray1;
 use outflank::RuleValue;
-use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyString, PyTuple};
 
-use crate::errors::{OrRaise, wrong_type};
+use crate::daemon;
+use crate::errors::{OrRaise, unknown_keyword, wrong_type};
 
 /// A game and its house rules, which are keywords: `Rules("bayonet", files=6)`.
 ///
@@ -21,11 +21,12 @@ pub fn resolve(
     game: &Bound<'_, PyAny>,
     house_rules: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<outflank::Rules> {
+    daemon::guard();
     if let Ok(rules) = game.cast::<Rules>() {
         return match house_rules.and_then(|given| given.keys().iter().next()) {
-            Some(name) => Err(PyTypeError::new_err(format!(
-                "unexpected keyword {name:?}: a Rules object has its house rules already"
-            ))),
+            Some(name) => {
+                Err(unknown_keyword(name.extract()?, "a Rules object has its house rules already"))
+            }
             None => Ok(rules.get().0),
         };
     }
@@ -33,7 +34,14 @@ pub fn resolve(
     let named = |(name, value): (Bound<'_, PyAny>, _)| Ok((name.extract()?, value));
     let settings: Vec<(PyBackedStr, _)> =
         house_rules.into_iter().flatten().map(named).collect::<PyResult<_>>()?;
-    outflank::Rules::new(name.to_str()?.parse().or_raise()?, settings).or_raise()
+    let game = name.to_str()?.parse().or_raise()?;
+    let unknown = settings.iter().find(|(name, _)| !outflank::Rules::is_house_rule(game, name));
+    if let Some((name, _)) = unknown
+        && let Err(why) = outflank::Rules::new(game, [(name, "")])
+    {
+        return Err(unknown_keyword(name, why));
+    }
+    outflank::Rules::new(game, settings).or_raise()
 }
 
 /// The house rules that differ from the defaults, as they would follow other arguments.

@@ -8,7 +8,7 @@ use pyo3::types::{PyDict, PyInt, PyList, PyString, PyType};
 
 use crate::arrays::Array;
 use crate::errors::OrRaise;
-use crate::interrupt::interruptible;
+use crate::interrupt::{interruptible, unless_signalled};
 use crate::observations::Format;
 use crate::rules::{self, Rules};
 use crate::values::{self, Object, texts};
@@ -17,7 +17,7 @@ use crate::{arguments, buffers};
 /// One game, with its history: `State("manevar", position=None, mate="full")`.
 ///
 /// House rules are keywords. An action is an id, text such as "f4-f6", or a pair of squares. A
-/// player is 0 or "white", 1 or "black". States with the same rules and position are equal.
+/// player is 0 or "white", 1 or "black". Equal states have the same rules, position and outcome.
 #[pyclass(module = "outflank", eq)]
 #[derive(PartialEq)]
 pub struct State(pub outflank::State);
@@ -110,9 +110,27 @@ impl State {
         self.0.apply(arguments::action(action)?).or_raise()
     }
 
-    /// Takes back the last action, and returns its id.
-    fn undo(&mut self) -> PyResult<u16> {
-        self.0.undo().or_raise()
+    /// Ends the game where it stands: by "resignation", "timeout", "agreement" or "forfeit".
+    ///
+    /// By agreement the winner may be None. JSON, pickles and records keep the conclusion.
+    fn conclude(&mut self, winner: Option<&Bound<'_, PyAny>>, reason: &str) -> PyResult<()> {
+        let winner = winner.map(arguments::player).transpose()?;
+        self.0.conclude(winner, reason.parse().or_raise()?).or_raise()
+    }
+
+    /// Takes back the last action, and returns its id; or a conclusion, and returns None.
+    fn undo(&mut self) -> PyResult<Option<u16>> {
+        Ok(Some(self.0.undo().or_raise()?).filter(|&id| id != outflank::State::NO_ACTION))
+    }
+
+    /// The length of the history, for `_truncate`.
+    fn _length(&self) -> usize {
+        self.0.history().len()
+    }
+
+    /// Takes back all that came after so many actions.
+    fn _truncate(&mut self, length: usize) {
+        self.0.truncate(length);
     }
 
     /// The id of a legal action.
@@ -218,7 +236,8 @@ impl State {
 
     /// The number of sequences of `depth` actions from here. It releases the GIL.
     fn perft(slf: &Bound<'_, Self>, depth: &Bound<'_, PyAny>) -> PyResult<u64> {
-        let (state, depth) = (slf.try_borrow()?.0.clone(), arguments::whole("the depth", depth)?);
+        let depth = arguments::whole("the depth", depth)?;
+        let state = slf.try_borrow()?.0.without_history();
         let count = interruptible(slf.py(), |stop| state.perft_until(depth, stop))?;
         Ok(count.or_raise()?.unwrap_or_default())
     }
@@ -235,11 +254,14 @@ impl State {
     ) -> PyResult<u64> {
         let most =
             max_actions.map_or(Ok(u64::MAX), |most| arguments::whole("max_actions", most))?;
-        // On a copy, so that Ctrl-C leaves the state as it was.
-        let (seed, mut state) = (arguments::seed(seed)?, self.0.clone());
-        let played = interruptible(py, |stop| state.play_randomly_until(seed, most, stop))?;
-        self.0 = state;
-        Ok(played)
+        let (seed, state) = (arguments::seed(seed)?, &mut self.0);
+        let before = state.history().len();
+        let played = interruptible(py, |stop| state.play_randomly_until(seed, most, stop));
+        unless_signalled(py, played).inspect_err(|_| {
+            if state.history().len() > before {
+                state.truncate(before);
+            }
+        })
     }
 
     /// The board as text; `colour` adds the escape codes of a terminal.

@@ -3,19 +3,21 @@
 use numpy::Element;
 use outflank::batch::Outputs;
 use outflank::search::{self, Logits, TreeOptions, TreeResults};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PySlice, PyTuple};
 
-use crate::arguments;
 use crate::arrays::{self, Array};
 use crate::buffers::{Borrowed, Buffers, fresh};
 use crate::errors::{OrRaise, wrong_type};
+use crate::interrupt::unless_signalled;
 use crate::observations::Format;
 use crate::rules::{self, Rules};
 use crate::state::State;
 use crate::values::Object;
 use crate::vector_env::VectorEnv;
+use crate::{arguments, daemon};
 
 /// Search trees that advance together and share your network, which can be in any framework.
 ///
@@ -40,6 +42,8 @@ pub struct TreeSearch {
     legal_actions: Option<Buffers>,
     legal_counts: Option<Buffers>,
     player: Buffers,
+    /// Whether `run` is under way, and so is the only one to drive the search.
+    running: bool,
 }
 
 /// The first `rows` rows of an array that nobody holds.
@@ -63,6 +67,123 @@ fn make<'py, const N: usize>(
     fields: [Option<Array<'py>>; N],
 ) -> PyResult<Object<'py>> {
     class.import(py, "outflank._search", name)?.call1(PyTuple::new(py, fields)?)
+}
+
+impl TreeSearch {
+    fn idle(&mut self) -> PyResult<&mut Self> {
+        match self.running {
+            true => Err(PyRuntimeError::new_err("this search is in the middle of a run")),
+            false => Ok(self),
+        }
+    }
+
+    fn mark(&mut self, py: Python<'_>) -> PyResult<()> {
+        py.detach(|| self.search.mark()).or_raise()
+    }
+
+    fn start(&mut self, games: &Bound<'_, PyAny>) -> PyResult<()> {
+        daemon::guard();
+        let (py, search) = (games.py(), &mut self.search);
+        if let Ok(env) = games.cast::<VectorEnv>() {
+            let batch = &env.try_borrow()?.batch;
+            return py.detach(|| search.begin(batch)).or_raise();
+        }
+        let refusal = |found: &Bound<'_, PyAny>| {
+            wrong_type("games", "a VectorEnv or a list of States", found)
+        };
+        let mut borrowed = Vec::new();
+        for item in games.try_iter().map_err(|_| refusal(games))?.take(search.num_trees() + 1) {
+            let item = item?;
+            borrowed.push(item.cast::<State>().map_err(|_| refusal(&item))?.try_borrow()?);
+        }
+        let states: Vec<_> = borrowed.iter().map(|state| &state.0).collect();
+        py.detach(|| search.begin_states(&states)).or_raise()
+    }
+
+    fn write_leaves<'py>(&mut self, py: Python<'py>) -> PyResult<Object<'py>> {
+        static LEAVES: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let (rows, mut outputs) = (self.search.pending(), Outputs::default());
+        let array = first_rows(py, &mut self.observation, rows)?.cast_into()?;
+        let mut observation = self.format.borrow(array)?;
+        outputs.observation = Some(observation.values());
+        let mut player = borrow_rows(py, &mut self.player, rows)?;
+        outputs.player = Some(player.values());
+        macro_rules! write_all {
+            ($($field:ident),*) => {{
+                $(
+                    let mut $field = self.$field.as_mut().map(|from| borrow_rows(py, from, rows)).transpose()?;
+                    outputs.$field = $field.as_mut().map(Borrowed::values);
+                )*
+                py.detach(|| self.search.leaves(outputs)).or_raise()?;
+                [Some(observation.into_array()), $($field.map(|borrowed| borrowed.array),)* Some(player.array)]
+            }};
+        }
+        make(py, &LEAVES, "Leaves", write_all!(action_mask, legal_actions, legal_counts))
+    }
+
+    fn answer(&mut self, logits: &Bound<'_, PyAny>, values: &Bound<'_, PyAny>) -> PyResult<()> {
+        let (py, k, search) = (logits.py(), self.search.pending(), &mut self.search);
+        if k == 0 {
+            return search.submit(Logits::Dense(&[]), &[]).or_raise();
+        }
+        let ([planes, ranks, files], lists) =
+            (search.rules().action_shape(), search.rules().max_legal_actions());
+        let shapes: [&[usize]; 3] =
+            [&[k, planes * ranks * files], &[k, planes, ranks, files], &[k, lists]];
+        let logits = arrays::floats("logits", logits, &shapes)?;
+        let values = arrays::floats("values", values, &[&[k], &[k, 1]])?;
+        let (logits, values) = (logits.as_slice()?, values.as_slice()?);
+        let logits =
+            if logits.len() == k * lists { Logits::Legal(logits) } else { Logits::Dense(logits) };
+        py.detach(|| search.submit(logits, values)).or_raise()
+    }
+
+    fn write_results<'py>(&mut self, py: Python<'py>, policy: bool) -> PyResult<Object<'py>> {
+        static RESULTS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let (n, rules, mut results) =
+            (self.search.num_roots(), *self.search.rules(), TreeResults::default());
+        let (dense, lists) = ([n, rules.num_actions()], [n, rules.max_legal_actions()]);
+        macro_rules! write_all {
+            ($($field:ident: $on:expr, $shape:expr;)*) => {{
+                $(
+                    let mut $field = $on.then(|| fresh(py, &$shape)).transpose()?;
+                    results.$field = $field.as_mut().map(Borrowed::values);
+                )*
+                py.detach(|| self.search.results(results)).or_raise()?;
+                [$($field.map(|borrowed| borrowed.array)),*]
+            }};
+        }
+        let arrays = write_all! {
+            actions: true, [n];
+            values: true, [n];
+            policy: policy, dense;
+            legal_actions: true, lists;
+            legal_policy: true, lists;
+            legal_visits: true, lists;
+        };
+        make(py, &RESULTS, "TreeResults", arrays)
+    }
+
+    /// The search is not borrowed while the network runs, which may ask for its settings.
+    fn drive<'py>(
+        this: &Bound<'py, Self>,
+        games: &Bound<'py, PyAny>,
+        network: &Bound<'py, PyAny>,
+        policy: bool,
+    ) -> PyResult<Object<'py>> {
+        let py = this.py();
+        this.try_borrow_mut()?.start(games)?;
+        while this.try_borrow()?.pending() > 0 {
+            let leaves = this.try_borrow_mut()?.write_leaves(py)?;
+            let answer = network.call1((leaves,))?;
+            let refusal =
+                |_| wrong_type("the network's answer", "a tuple (logits, values)", &answer);
+            let (logits, values): (Object<'py>, Object<'py>) = answer.extract().map_err(refusal)?;
+            this.try_borrow_mut()?.answer(&logits, &values)?;
+            py.check_signals()?;
+        }
+        this.try_borrow_mut()?.write_results(py, policy)
+    }
 }
 
 #[pymethods]
@@ -123,6 +244,7 @@ impl TreeSearch {
             legal_actions: source(legal_actions, "legal_actions", &[n, lists], i16::get_dtype(py)),
             legal_counts: source(legal_actions, "legal_counts", &[n], i32::get_dtype(py)),
             player: Buffers::new("player", &[n], i8::get_dtype(py)),
+            running: false,
         })
     }
 
@@ -159,49 +281,19 @@ impl TreeSearch {
     /// Forgets the trees, as after a change to the network, and sets the seed if one is given.
     #[pyo3(signature = (seed=None))]
     fn reset(&mut self, seed: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
-        self.search.reset(seed.map(|seed| arguments::whole("the seed", seed)).transpose()?);
+        self.idle()?.search.reset(seed.map(|seed| arguments::whole("the seed", seed)).transpose()?);
         Ok(())
     }
 
     /// Starts a search from each game of a VectorEnv, or from some States.
     fn begin(&mut self, games: &Bound<'_, PyAny>) -> PyResult<()> {
-        let (py, search) = (games.py(), &mut self.search);
-        if let Ok(env) = games.cast::<VectorEnv>() {
-            let batch = &env.try_borrow()?.batch;
-            return py.detach(|| search.begin(batch)).or_raise();
-        }
-        let refusal = |found: &Bound<'_, PyAny>| {
-            wrong_type("games", "a VectorEnv or a list of States", found)
-        };
-        let mut borrowed = Vec::new();
-        for item in games.try_iter().map_err(|_| refusal(games))?.take(search.num_trees() + 1) {
-            let item = item?;
-            borrowed.push(item.cast::<State>().map_err(|_| refusal(&item))?.try_borrow()?);
-        }
-        let states: Vec<_> = borrowed.iter().map(|state| &state.0).collect();
-        py.detach(|| search.begin_states(&states)).or_raise()
+        self.idle()?.mark(games.py())?;
+        unless_signalled(games.py(), self.start(games)).inspect_err(|_| self.search.rewind())
     }
 
     /// The positions that wait for the network, in the order of their trees.
     fn leaves<'py>(&mut self, py: Python<'py>) -> PyResult<Object<'py>> {
-        static LEAVES: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        let (rows, mut outputs) = (self.search.pending(), Outputs::default());
-        let array = first_rows(py, &mut self.observation, rows)?.cast_into()?;
-        let mut observation = self.format.borrow(array)?;
-        outputs.observation = Some(observation.values());
-        let mut player = borrow_rows(py, &mut self.player, rows)?;
-        outputs.player = Some(player.values());
-        macro_rules! write_all {
-            ($($field:ident),*) => {{
-                $(
-                    let mut $field = self.$field.as_mut().map(|from| borrow_rows(py, from, rows)).transpose()?;
-                    outputs.$field = $field.as_mut().map(Borrowed::values);
-                )*
-                py.detach(|| self.search.leaves(outputs)).or_raise()?;
-                [Some(observation.into_array()), $($field.map(|borrowed| borrowed.array),)* Some(player.array)]
-            }};
-        }
-        make(py, &LEAVES, "Leaves", write_all!(action_mask, legal_actions, legal_counts))
+        self.idle()?.write_leaves(py)
     }
 
     /// Takes the network's answer for the k pending leaves, and finds the next ones.
@@ -210,51 +302,18 @@ impl TreeSearch {
     ///     of `Leaves.legal_actions`. Entries of illegal actions are not read.
     /// values: (k,) or (k, 1), from -1 to 1, for the side to act in each leaf.
     fn submit(&mut self, logits: &Bound<'_, PyAny>, values: &Bound<'_, PyAny>) -> PyResult<()> {
-        let (py, k, search) = (logits.py(), self.search.pending(), &mut self.search);
-        if k == 0 {
-            return search.submit(Logits::Dense(&[]), &[]).or_raise();
-        }
-        let ([planes, ranks, files], lists) =
-            (search.rules().action_shape(), search.rules().max_legal_actions());
-        let shapes: [&[usize]; 3] =
-            [&[k, planes * ranks * files], &[k, planes, ranks, files], &[k, lists]];
-        let logits = arrays::floats("logits", logits, &shapes)?;
-        let values = arrays::floats("values", values, &[&[k], &[k, 1]])?;
-        let (logits, values) = (logits.as_slice()?, values.as_slice()?);
-        let logits =
-            if logits.len() == k * lists { Logits::Legal(logits) } else { Logits::Dense(logits) };
-        py.detach(|| search.submit(logits, values)).or_raise()
+        self.idle()?.answer(logits, values)
     }
 
     /// What the finished search has found. `policy=False` leaves out the dense policy.
     #[pyo3(signature = (*, policy=true))]
     fn results<'py>(&mut self, py: Python<'py>, policy: bool) -> PyResult<Object<'py>> {
-        static RESULTS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        let (n, rules, mut results) =
-            (self.search.num_roots(), *self.search.rules(), TreeResults::default());
-        let (dense, lists) = ([n, rules.num_actions()], [n, rules.max_legal_actions()]);
-        macro_rules! write_all {
-            ($($field:ident: $on:expr, $shape:expr;)*) => {{
-                $(
-                    let mut $field = $on.then(|| fresh(py, &$shape)).transpose()?;
-                    results.$field = $field.as_mut().map(Borrowed::values);
-                )*
-                py.detach(|| self.search.results(results)).or_raise()?;
-                [$($field.map(|borrowed| borrowed.array)),*]
-            }};
-        }
-        let arrays = write_all! {
-            actions: true, [n];
-            values: true, [n];
-            policy: policy, dense;
-            legal_actions: true, lists;
-            legal_policy: true, lists;
-            legal_visits: true, lists;
-        };
-        make(py, &RESULTS, "TreeResults", arrays)
+        self.idle()?.write_results(py, policy)
     }
 
     /// Searches from `games` with `network(leaves) -> (logits, values)`, and returns the results.
+    ///
+    /// If it raises, the search is as it was. Meanwhile any other method raises RuntimeError.
     #[pyo3(signature = (games, network, *, policy=true))]
     fn run<'py>(
         this: &Bound<'py, Self>,
@@ -263,17 +322,15 @@ impl TreeSearch {
         policy: bool,
     ) -> PyResult<Object<'py>> {
         let py = this.py();
-        this.try_borrow_mut()?.begin(games)?;
-        while this.try_borrow()?.pending() > 0 {
-            let leaves = this.try_borrow_mut()?.leaves(py)?;
-            let answer = network.call1((leaves,))?;
-            let refusal =
-                |_| wrong_type("the network's answer", "a tuple (logits, values)", &answer);
-            let (logits, values): (Object<'py>, Object<'py>) = answer.extract().map_err(refusal)?;
-            this.try_borrow_mut()?.submit(&logits, &values)?;
-            py.check_signals()?;
-        }
-        this.try_borrow_mut()?.results(py, policy)
+        let mut search = this.try_borrow_mut()?;
+        search.idle()?.mark(py)?;
+        search.running = true;
+        drop(search);
+        let results = unless_signalled(py, Self::drive(this, games, network, policy));
+        // Whoever else borrows a running search does not let go of the GIL.
+        let mut search = this.try_borrow_mut()?;
+        search.running = false;
+        results.inspect_err(|_| search.search.rewind())
     }
 
     fn __repr__(&self) -> String {

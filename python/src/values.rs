@@ -1,18 +1,19 @@
 //! The core's small values as the dataclasses of `outflank._values`.
 
 use outflank::search::Choice;
-use outflank::{Action, Explanation, Outcome, OutcomeExplanation, Piece, Reason, Square};
+use outflank::{Action, Explanation, Outcome, OutcomeExplanation, Piece, Square};
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyString};
 
-use crate::arguments;
+use crate::daemon;
 
 pub type Object<'py> = Bound<'py, PyAny>;
 
 fn make<'py>(py: Python<'py>, class: &str, fields: impl PyCallArgs<'py>) -> PyResult<Object<'py>> {
     static MODULE: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
+    daemon::guard();
     let module = MODULE.get_or_try_init(py, || py.import("outflank._values").map(Bound::unbind))?;
     module.bind(py).getattr(class)?.call1(fields)
 }
@@ -49,13 +50,6 @@ pub fn outcome(py: Python<'_>, outcome: Outcome) -> PyResult<Object<'_>> {
     make(py, "Outcome", (winner, outcome.reason.name(), outcome.truncated(), (white, black)))
 }
 
-/// The outcome of a game that `loser` forfeits.
-#[pyfunction]
-pub fn forfeit<'py>(loser: &Object<'py>) -> PyResult<Object<'py>> {
-    let winner = Some(arguments::player(loser)?.opponent());
-    outcome(loser.py(), Outcome { winner, reason: Reason::Forfeit })
-}
-
 pub fn explanation(py: Python<'_>, verdict: Explanation) -> PyResult<Object<'_>> {
     let fields = (
         verdict.action.map(|taken| action(py, taken)).transpose()?,
@@ -76,6 +70,7 @@ pub fn outcome_explanation(py: Python<'_>, why: OutcomeExplanation) -> PyResult<
 
 /// JSON as dicts, lists, text and numbers.
 pub fn from_json<'py>(py: Python<'py>, json: &serde_json::Value) -> PyResult<Object<'py>> {
+    daemon::guard();
     py.import("json")?.call_method1("loads", (json.to_string(),))
 }
 

@@ -1,6 +1,6 @@
 //! `outflank.VectorEnv`.
 
-use outflank::batch::{Batch, Options, Start};
+use outflank::batch::{Batch, Options, Outputs, Start};
 use outflank::search::Stopper;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -8,20 +8,20 @@ use pyo3::types::{PyDict, PyString, PyTuple, PyType};
 
 use crate::arrays::{self, Array};
 use crate::errors::{OrRaise, invalid, wrong_type};
-use crate::interrupt::watched;
+use crate::interrupt::{unless_signalled, watched};
 use crate::observations::Format;
-use crate::outputs::{Steps, Wanted, opponent_searches};
+use crate::outputs::{Steps, Wanted};
 use crate::rules::{self, Rules};
 use crate::state::State;
 use crate::values::{self, Object};
-use crate::{agent, arguments, buffers};
+use crate::{agent, arguments, buffers, daemon};
 
 /// Many games under one set of rules, stepped in one call with the GIL released.
 ///
 /// A game that ends restarts within the same step. The arrays of a Step are the caller's: no later
 /// call writes to them unless they are passed as `out`. One seed gives the same games on any number
 /// of threads, and a copy or a pickle resumes exactly. Overlapping calls from two threads raise
-/// RuntimeError.
+/// RuntimeError. A call that raises, on Ctrl-C too, has changed no game.
 ///
 /// seed: of all randomness; None takes a fresh one.
 /// threads: the most to use, the caller's included; 0 is one for each core.
@@ -37,12 +37,17 @@ use crate::{agent, arguments, buffers};
 pub struct VectorEnv {
     pub batch: Batch,
     pub steps: Steps,
+    /// Whether a step may keep a person waiting.
+    slow: bool,
+    /// Whether an adapter sets the moments to go back to, and so makes one call out of several.
+    held: bool,
 }
 
 /// What a pickle holds beside the batch: the three switches, `float32` and `channels_last`.
 type Switches = [bool; 5];
 
 pub fn read_start(start: &Bound<'_, PyAny>) -> PyResult<Start> {
+    daemon::guard();
     // Every position has a slash between its ranks.
     if let Ok(word) = start.extract::<&str>()
         && !word.contains('/')
@@ -67,7 +72,40 @@ pub fn read_start(start: &Bound<'_, PyAny>) -> PyResult<Start> {
 
 impl VectorEnv {
     fn wrap(py: Python<'_>, batch: Batch, wanted: Wanted) -> PyResult<Self> {
-        Ok(Self { steps: Steps::new(py, &batch, wanted)?, batch })
+        let slow = batch.options().may_be_slow(batch.num_games());
+        Ok(Self { steps: Steps::new(py, &batch, wanted)?, batch, slow, held: false })
+    }
+
+    /// Does a call whole, or takes it back.
+    fn atomically<T>(
+        &mut self,
+        py: Python<'_>,
+        call: impl FnOnce(&mut Self) -> PyResult<T>,
+    ) -> PyResult<T> {
+        if !self.held {
+            self.batch.mark().or_raise()?;
+        }
+        unless_signalled(py, call(self)).inspect_err(|_| self._rewind(py))
+    }
+
+    /// A call that gives a `Step`. If it is taken back, `out` shows the games as they are again.
+    fn advance<'py>(
+        &mut self,
+        py: Python<'py>,
+        out: Option<&Bound<'py, PyAny>>,
+        work: impl FnOnce(&mut Batch, Outputs<'_>) -> outflank::Result<()> + Send,
+    ) -> PyResult<Object<'py>> {
+        let (given, mut written) = (self.steps.given(out)?, false);
+        let work = |batch: &mut Batch, outputs: Outputs<'_>| {
+            work(batch, outputs).inspect(|()| written = true)
+        };
+        let step = self.atomically(py, |env| {
+            env.steps.make(py, &mut env.batch, given.clone(), env.slow, work)
+        });
+        if step.is_err() && written && out.is_some() {
+            _ = self.steps.make(py, &mut self.batch, given, false, Batch::observe);
+        }
+        step
     }
 }
 
@@ -107,7 +145,7 @@ impl VectorEnv {
         options.seat = seat.parse().or_raise()?;
         options.opponent = opponent.map(|spec| agent::spec("opponent", spec)).transpose()?;
         let format = Format::new(dtype, channels_last)?;
-        let (slow, stopper) = (opponent_searches(&options), Stopper::default());
+        let (slow, stopper) = (options.may_be_slow(len), Stopper::default());
         let make = || Batch::with_stopper(rules, len, options, stopper.clone());
         let batch = if slow { watched(py, &stopper, make)? } else { py.detach(make) }.or_raise()?;
         Self::wrap(py, batch, Wanted { observation, action_mask, legal_actions, format })
@@ -168,7 +206,7 @@ impl VectorEnv {
         let seed = seed.map(|seed| arguments::whole("the seed", seed)).transpose()?;
         let mask =
             mask.map(|mask| arrays::flags("mask", mask, self.batch.num_games())).transpose()?;
-        self.steps.make(py, &mut self.batch, out, |batch, outputs| match &mask {
+        self.advance(py, out, |batch, outputs| match &mask {
             Some(mask) => batch.reset_masked(mask, outputs),
             None => batch.reset(seed, outputs),
         })
@@ -194,10 +232,9 @@ impl VectorEnv {
     ) -> PyResult<Object<'py>> {
         let (py, games) = (rows.py(), self.batch.num_games());
         let (indices, rows) = arrays::replacements(self.batch.rules(), games, indices, rows)?;
-        let rows = rows.as_slice()?;
-        self.steps.make(py, &mut self.batch, out, |batch, outputs| {
-            batch.set_positions(&indices, rows, outputs)
-        })
+        // A copy, since `out` may be the same memory.
+        let rows = arrays::copy(rows.as_slice()?.iter().copied())?;
+        self.advance(py, out, |batch, outputs| batch.set_positions(&indices, &rows, outputs))
     }
 
     /// Plays one action in each game: any integer array, list or CPU tensor of ids.
@@ -214,7 +251,7 @@ impl VectorEnv {
         let (py, games) = (actions.py(), self.batch.num_games());
         let actions = arrays::actions(actions, games)?;
         let active = active.map(|active| arrays::flags("active", active, games)).transpose()?;
-        self.steps.make(py, &mut self.batch, out, |batch, outputs| match &active {
+        self.advance(py, out, |batch, outputs| match &active {
             Some(active) => batch.step_active(&actions, active, outputs),
             None => batch.step(&actions, outputs),
         })
@@ -227,14 +264,16 @@ impl VectorEnv {
         py: Python<'py>,
         out: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Object<'py>> {
-        self.steps.make(py, &mut self.batch, out, Batch::observe)
+        let given = self.steps.given(out)?;
+        self.steps.make(py, &mut self.batch, given, false, Batch::observe)
     }
 
     /// A uniformly random legal action for each game, as int32.
     fn sample_actions<'py>(&mut self, py: Python<'py>) -> PyResult<Array<'py>> {
-        let batch = &mut self.batch;
-        buffers::filled(py, &[batch.num_games()], |actions| {
-            py.detach(|| batch.sample_actions(actions)).or_raise()
+        self.atomically(py, |Self { batch, .. }| {
+            buffers::filled(py, &[batch.num_games()], |actions| {
+                py.detach(|| batch.sample_actions(actions)).or_raise()
+            })
         })
     }
 
@@ -248,13 +287,15 @@ impl VectorEnv {
         logits: &Bound<'py, PyAny>,
         temperature: f32,
     ) -> PyResult<(Array<'py>, Array<'py>)> {
-        let (py, n, batch) = (logits.py(), self.batch.num_games(), &mut self.batch);
-        let [planes, ranks, files] = batch.rules().action_shape();
+        let (py, n) = (logits.py(), self.batch.num_games());
+        let [planes, ranks, files] = self.batch.rules().action_shape();
         let shapes: [&[usize]; 2] = [&[n, planes * ranks * files], &[n, planes, ranks, files]];
         let logits = arrays::floats("logits", logits, &shapes)?;
         let (mut actions, mut log_probs) = (buffers::fresh(py, &[n])?, buffers::fresh(py, &[n])?);
         let (logits, ids, chances) = (logits.as_slice()?, actions.values(), log_probs.values());
-        py.detach(|| batch.sample_logits(logits, temperature, ids, chances)).or_raise()?;
+        self.atomically(py, |Self { batch, .. }| {
+            py.detach(|| batch.sample_logits(logits, temperature, ids, chances)).or_raise()
+        })?;
         Ok((actions.array, log_probs.array))
     }
 
@@ -263,7 +304,7 @@ impl VectorEnv {
         self.batch.state(arrays::index(index, self.batch.num_games())?).or_raise().map(State)
     }
 
-    /// The last position of a game that the last step ended.
+    /// The last position of a game that the last step ended, concluded if it was forfeited.
     fn final_state(&self, index: i64) -> PyResult<State> {
         self.batch.final_state(arrays::index(index, self.batch.num_games())?).or_raise().map(State)
     }
@@ -299,6 +340,17 @@ impl VectorEnv {
             json,
             [observation, action_mask, legal_actions, floats, channels_last],
         )
+    }
+
+    /// Sets the moment for `_rewind`. From now on, a call that fails goes back to it too.
+    fn _mark(&mut self) -> PyResult<()> {
+        self.held = true;
+        self.batch.mark().or_raise()
+    }
+
+    /// Takes back every call since `_mark`.
+    fn _rewind(&mut self, py: Python<'_>) {
+        py.detach(|| self.batch.rewind());
     }
 
     /// Pickles name this method, so it keeps its name and its arguments.

@@ -149,14 +149,15 @@ unsafe extern "C" fn handler<const ON_GPU: bool>(
 ) -> Status {
     // SAFETY: XLA's pointers are valid during the call.
     unsafe {
-        let api = &(*frame.api).2;
         if !extension.is_null() && (**extension).kind == METADATA {
             let metadata = (**extension).metadata;
-            (*metadata).version = Headed::new([MAJOR_VERSION, api.version.2[1]]);
+            // An XLA of minor version 1 asks this without giving its interface.
+            let minor = frame.api.as_ref().map_or(1, |api| api.2.version.2[1]);
+            (*metadata).version = Headed::new([MAJOR_VERSION, minor]);
             (*metadata).traits = 0;
             return null_mut();
         }
-        let mut stream = None;
+        let (api, mut stream) = (&(*frame.api).2, None);
         if ON_GPU {
             let mut request = Headed::new([frame.context, null_mut()]);
             let failure = (api.get_stream)(&mut request);

@@ -164,3 +164,45 @@ def test_logits_may_be_bfloat16():
     logits[:, best] = 1
     for narrow in (torch.tensor(logits, dtype=torch.bfloat16), jnp.asarray(logits, jnp.bfloat16)):
         assert env.sample_logits(narrow, temperature=0)[0].tolist() == [best, best]
+
+
+def test_outputs_that_share_memory_are_refused():
+    env, memory = outflank.VectorEnv("bayonet", 4, seed=0), np.zeros(8, np.bool_)
+    before, actions = env.to_json(), env.observe().action_mask.argmax(1)
+    for other in (memory[:4], memory[3:7], memory[:4].view(np.uint8).view(np.bool_)):
+        with pytest.raises(ValueError, match="overlap"):
+            env.step(actions, out={"terminated": memory[:4], "truncated": other})
+    with pytest.raises(ValueError, match="overlap"):
+        env.observe(out={"terminated": memory[:4], "player": memory[2:6].view(np.int8)})
+    assert env.to_json() == before
+    env.step(actions, out={"terminated": memory[:4], "truncated": memory[4:]})
+
+
+def test_an_output_that_would_be_copied_is_refused():
+    class Copying:
+        def __array__(self, dtype=None, copy=None):
+            return np.zeros(4, np.int8)
+
+    for copied in (Copying(), [0] * 4):
+        with pytest.raises(TypeError, match="player"):
+            outflank.VectorEnv("bayonet", 4).observe(out={"player": copied})
+
+
+def test_a_masked_arrays_mask_is_not_ignored():
+    def hide(values):
+        return np.ma.masked_array(values, np.ones(np.shape(values)))
+
+    env = outflank.VectorEnv("bayonet", 2)
+    actions, rows, logits = env.sample_actions(), env.positions(), np.zeros((2, env.num_actions))
+    for call in [
+        lambda: env.step(hide(actions)),
+        lambda: env.step(actions, active=hide([True, True])),
+        lambda: env.sample_logits(hide(logits)),
+        lambda: env.set_positions([0, 1], hide(rows)),
+        lambda: outflank.packed.step(env.rules, rows, hide(actions)),
+        lambda: outflank.symmetry.mirror_action(env.rules, hide(actions)),
+        lambda: env.state(0).apply(hide(actions[0])),
+    ]:
+        with pytest.raises(TypeError, match="masked array"):
+            call()
+    env.step(np.ma.masked_array(actions))

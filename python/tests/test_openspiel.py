@@ -63,3 +63,16 @@ def test_the_mcts_bot_plays_a_whole_game(name):
 def test_the_rl_environment():
     step = rl_environment.Environment("outflank_bayonet").reset()
     assert step.observations["legal_actions"] == [outflank.State("bayonet").legal_actions(), []]
+
+
+def test_past_actions_have_their_names(game):
+    state, named = pyspiel.load_game(f"outflank_{game}").new_initial_state(), {}
+    for action in played(game, 150).history():
+        player = state.current_player()
+        named[player, action] = state.action_to_string(player, action)
+        state.apply_action(action)
+        if player != state.current_player():
+            assert state.action_to_string(player, action) == named[player, action]
+    legal = {(state.current_player(), action) for action in state.legal_actions()}
+    for past in named.keys() - legal:
+        assert state.action_to_string(*past) == named[past]

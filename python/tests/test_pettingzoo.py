@@ -78,3 +78,20 @@ def test_the_seed_counts_and_a_copy_keeps_the_board():
     env.step(env.game_state.legal_actions()[0])
     for twin in (copy.deepcopy(env), pickle.loads(pickle.dumps(env))):
         assert (twin.game_state, twin.agent_selection) == (env.game_state, env.agent_selection)
+
+
+def test_a_start_holds_for_one_reset(game):
+    env, position = make(game), LAST_ACTION[game][0]
+    env.reset(options={"start": position})
+    assert env.game_state.position == position
+    env.reset()
+    assert env.game_state == outflank.State(game)
+
+
+def test_the_masked_form(game):
+    checks.api_test(make(game, masked=True, turn_limit=5))
+    env = pickle.loads(pickle.dumps(make(game, masked=True, on_illegal="forfeit")))
+    seen, *_, info = env.last()
+    assert (seen["observation"].dtype, info) == (np.float32, {"player": 0, "reason": 0})
+    env.step(-1)
+    assert env.infos["player_1"] == {"player": 1, "reason": outflank.REASONS.index("forfeit")}

@@ -14,6 +14,7 @@ LONG_CALLS = {
     "perft": "State('manevar').perft(9)",
     "alphabeta": f"Agent({ENDLESS})(State('manevar'))",
     "mcts": "Agent('mcts:millis=86400000')(State('manevar'))",
+    "playout": "Agent('mcts:simulations=99999')(State('manevar', turn_limit=0, mate='off'))",
     "first replies": f"VectorEnv('manevar', 99, seat='black', opponent={ENDLESS})",
     "step": "env.step(actions)",
     "arena": f"arena('manevar', {ENDLESS}, lambda state: state.legal_actions()[0])",
@@ -30,7 +31,6 @@ def test_a_long_call_lets_other_threads_run_and_hears_ctrl_c(call, tmp_path):
     script = f"""
         import signal, threading, time
         from outflank import *
-        signal.signal(signal.SIGINT, signal.default_int_handler)
 
         env = VectorEnv("bayonet", 99, seat="white", threads=1, opponent={ENDLESS})
         for _ in range(6):

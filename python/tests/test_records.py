@@ -1,5 +1,6 @@
 import pickle
 import random
+import tempfile
 
 import pytest
 
@@ -58,10 +59,82 @@ def test_a_file_is_not_replaced_unasked_and_holds_whole_games(tmp_path):
     assert path.read_text() == "precious"
     with pytest.raises(TypeError, match="a Record or a State"):
         write_records(path, [state, "@a1"], overwrite=True)
-    assert list(read_records(path)) == [Record(state)]
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("precious", [path])
+    with pytest.raises(TypeError, match="a Record or a State"):
+        write_records(tmp_path / "new", [state, "@a1"])
+    assert list(read_records(tmp_path / "new")) == [Record(state)]
 
 
 def test_a_missing_file_or_folder_is_not_found(tmp_path):
     for call in (outflank.read_records, outflank.check, lambda p: outflank.write_records(p, [])):
         with pytest.raises(FileNotFoundError, match="absent"):
             call(tmp_path / "absent/games.jsonl")
+
+
+def test_a_file_can_be_filtered_in_place(tmp_path):
+    path = tmp_path / "games.jsonl"
+    outflank.write_records(path, map(outflank.State, ["bayonet", "manevar"] * 2000))
+    path.chmod(0o640)
+    kept = (record for record in outflank.read_records(path) if record.rules.game == "manevar")
+    assert outflank.write_records(path, kept, overwrite=True) == 2000
+    assert len(list(outflank.read_records(path))) == 2000
+    assert (path.stat().st_mode & 0o777, list(tmp_path.iterdir())) == (0o640, [path])
+
+
+def test_a_torn_last_line_costs_that_game_alone(tmp_path):
+    path, state = tmp_path / "games.jsonl", outflank.State("bayonet")
+    outflank.write_records(path, [outflank.Record(state, {"by": "Zoë", "elo": -1.5e3})] * 2)
+    whole = path.read_bytes()
+    for end in range(len(whole) // 2 + 1, len(whole) - 1):
+        path.write_bytes(whole[:end])
+        with pytest.warns(UserWarning, match="line 2: the last game is cut off"):
+            assert len(list(outflank.read_records(path))) == 1
+
+
+@pytest.mark.parametrize(
+    ("winner", "reason"),
+    [(0, "resignation"), (1, "timeout"), (None, "agreement"), (1, "agreement"), (0, "forfeit")],
+)
+def test_a_conclusion_is_kept_and_taken_back(game, winner, reason):
+    state = outflank.State(game)
+    state.play_randomly(0, 20)
+    running = state.copy()
+    state.conclude(winner, reason)
+    assert state != running
+    for twin in (
+        outflank.Record.from_json(outflank.Record(state).to_json()).replay(),
+        pickle.loads(pickle.dumps(state)),
+        state.mirrored().mirrored(),
+    ):
+        assert (twin.outcome.winner, twin.outcome.reason, twin.legal_actions()) == (
+            winner,
+            reason,
+            [],
+        )
+        assert twin.explain_outcome().message in twin.to_html()
+        with pytest.raises(outflank.IllegalActionError):
+            twin.apply(running.legal_actions()[0])
+        assert twin.undo() is None
+        assert (twin.to_json(), twin.legal_actions()) == (
+            running.to_json(),
+            running.legal_actions(),
+        )
+
+
+def test_overwriting_reaches_open_files_and_other_names(tmp_path):
+    games = [outflank.State("bayonet")] * 2
+    with (
+        tempfile.NamedTemporaryFile(dir=tmp_path) as empty,
+        tempfile.TemporaryFile(buffering=0) as nameless,
+    ):
+        nameless.write(b"old" * 99)
+        nameless.seek(0)
+        for file, path in [(empty, empty.name), (nameless, f"/dev/fd/{nameless.fileno()}")]:
+            outflank.write_records(path, games, overwrite=True)
+            assert (
+                list(map(Record.from_json, file.read().decode().splitlines()))
+                == [Record(games[0])] * 2
+            )
+        (tmp_path / "link").hardlink_to(empty.name)
+        outflank.write_records(tmp_path / "link", [*read_records(empty.name)][:1], overwrite=True)
+        assert len(list(read_records(empty.name))) == 1

@@ -8,7 +8,7 @@ import outflank
 import outflank.gymnasium
 from support import LAST_ACTION, first_legal
 
-pytestmark = pytest.mark.frameworks
+pytestmark = [pytest.mark.frameworks, pytest.mark.filterwarnings("ignore:.*games were forfeited")]
 
 
 @pytest.mark.filterwarnings("ignore:.*(image|CnnPolicy)")
@@ -72,3 +72,50 @@ def test_maskable_ppo_plays_only_legal_actions_in_forked_workers():
     finally:
         env.close()
     assert model.num_timesteps == 64
+
+
+def test_the_masked_form_equals_the_librarys_own_with_its_monitor():
+    from stable_baselines3.common.monitor import Monitor
+    from stable_baselines3.common.vec_env import DummyVecEnv
+
+    options = {"opponent": first_legal, "seat": "black", "turn_limit": 4}
+    native = outflank.sb3.VecEnv("bayonet", 3, masked=True, **options)
+    single = partial(outflank.gymnasium.MaskedEnv, "bayonet", **options)
+    reference = DummyVecEnv([lambda: Monitor(single())] * 3)
+    np.testing.assert_equal(native.reset(), dict(reference.reset()))
+    lengths = set()
+    for index in range(40):
+        actions = native.action_masks().argmax(1)
+        actions[0] = actions[0] if index % 4 else -1
+        found, expected = native.step(actions), reference.step(actions)
+        for info in found[3] + expected[3]:
+            info.pop("is_success", None)
+            if "episode" in info:
+                assert info["episode"].pop("t") >= 0
+                lengths.add(info["episode"]["l"])
+        np.testing.assert_equal(found, expected)
+    assert len(lengths) > 2
+
+
+def test_ppo_logs_episodes_through_vec_normalize():
+    from sb3_contrib import MaskablePPO
+    from stable_baselines3.common.vec_env import VecNormalize
+
+    env = outflank.sb3.VecEnv("bayonet", 2, masked=True, on_illegal="raise", turn_limit=4)
+    env = VecNormalize(env, norm_obs_keys=["observation"])
+    model = MaskablePPO("MultiInputPolicy", env, n_steps=32, n_epochs=1).learn(64)
+    assert model.ep_info_buffer
+    assert (env.reset()["observation"] % 1).any()
+
+
+def test_an_opponent_and_options_that_are_set_take_effect():
+    env = outflank.sb3.VecEnv("bayonet", 2, seat="black", opponent=lambda *_: 1 / 0)
+    env.set_attr("opponent", first_legal)
+    start = LAST_ACTION["bayonet"][0]
+    env.set_options([{}, {"start": start}])
+    env.reset()
+    assert [env.game_state(index).position == start for index in range(2)] == [False, True]
+    env.reset()
+    assert env.game_state(0) == env.game_state(1)
+    with pytest.raises(AttributeError, match="fixed"):
+        env.set_attr("seat", "white")

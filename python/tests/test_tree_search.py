@@ -171,7 +171,7 @@ def test_a_bad_answer_names_its_fault(answer, error, message):
     search = outflank.TreeSearch("bayonet", 2)
     with pytest.raises(error, match=message):
         search.run(outflank.VectorEnv("bayonet", 2), lambda leaves: answer)
-    assert search.pending == 2
+    assert search.pending == 0
 
 
 def test_bad_settings_and_games_are_refused():

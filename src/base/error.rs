@@ -76,7 +76,7 @@ impl Error {
     }
 
     pub(crate) fn citing(mut self, rule: &'static str) -> Self {
-        self.0.rule = Some(rule);
+        self.0.rule = Some(rule).filter(|rule| !rule.is_empty());
         self
     }
 

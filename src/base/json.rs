@@ -1,13 +1,13 @@
-//! Reading the JSON of stored formats and of options.
+//! Reading and writing the JSON of stored formats and of options.
 
 #![cfg(not(target_os = "cuda"))]
 
 mod named;
 
-use std::fmt;
+use std::{fmt, io};
 
 use serde::de::{self, DeserializeOwned, Unexpected, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::{memory, text};
@@ -100,14 +100,73 @@ pub(crate) fn given<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     T::deserialize(deserializer).map(Some)
 }
 
-/// The most memory that JSON can take once it is parsed. Its text counts twice, for escapes; an
-/// item takes a slot in a list that doubles, and a list or a map takes its first block.
+/// The most memory that JSON can take once it is parsed: serde has no fallible allocation. Its text
+/// counts twice, for escapes; an item takes a slot in a list that doubles, and a list or a map that
+/// is not empty takes its first block.
 fn parsed_size(json: &str) -> usize {
-    let cost = |byte| match byte {
-        b',' => 128,
-        b'[' => 192,
-        b'{' => 704,
-        _ => 2,
-    };
-    usize::try_from(json.bytes().map(cost).sum::<u64>()).unwrap_or(usize::MAX)
+    let (mut bytes, mut size, mut opened) = (json.bytes(), 2 * json.len() as u64, 0);
+    while let Some(byte) = bytes.find(|byte| !byte.is_ascii_whitespace()) {
+        size += if matches!(byte, b']' | b'}') { 0 } else { opened };
+        opened = 0;
+        match byte {
+            b',' => size += 128,
+            b'[' => opened = 192,
+            b'{' => opened = 704,
+            b'"' => {
+                while bytes.find(|byte| matches!(byte, b'"' | b'\\')) == Some(b'\\') {
+                    bytes.next();
+                }
+            }
+            _ => {}
+        }
+    }
+    usize::try_from(size).unwrap_or(usize::MAX)
+}
+
+/// JSON that may be too large for memory.
+pub(crate) fn write(value: &impl Serialize) -> Result<String> {
+    struct Fallible(Vec<u8>);
+    impl io::Write for Fallible {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0.try_reserve(bytes.len())?;
+            self.0.write(bytes)
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut json = Fallible(Vec::new());
+    serde_json::to_writer(&mut json, value).map_err(|error| match error.is_io() {
+        true => {
+            Error::new(ErrorKind::OutOfResources, "out of memory: there is no room for the JSON")
+        }
+        false => error.into(),
+    })?;
+    memory::ensure_margin(json.0.len())?;
+    Ok(String::from_utf8(json.0).expect("JSON is UTF-8"))
+}
+
+/// A list of a known length, whose items are made as they are written.
+pub(crate) struct Each<I>(pub usize, pub I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Each<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeSeq;
+        let mut list = serializer.serialize_seq(Some(self.0))?;
+        self.1.clone().try_for_each(|item| list.serialize_element(&item))?;
+        list.end()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parsed_size;
+
+    #[test]
+    fn only_structure_costs_more_than_its_text() {
+        let beyond_text = |json: &str| parsed_size(json) - 2 * json.len();
+        assert_eq!(beyond_text(r#""{[,\"{[,\\""#), 0);
+        assert_eq!(beyond_text(r#"{"a\\":[ ],"b":[{}]}"#), 704 + 128 + 192);
+    }
 }

@@ -1,9 +1,12 @@
 //! Refusing work that memory cannot hold, before any of it is done.
 //!
-//! Rust aborts when an ordinary allocation fails, and large work is mostly small allocations. So a
-//! call first asks for all that it may need in one piece, and gives that back untouched.
+//! Rust aborts when an ordinary allocation fails. What grows with the input is allocated fallibly.
+//! Where it cannot be, inside another crate or in a step that must not end halfway, a call first
+//! asks for all that it may need in one piece, and gives that back untouched.
 
 #![cfg(not(target_os = "cuda"))]
+
+use std::collections::TryReserveError;
 
 use crate::base::error::{Error, ErrorKind, Result};
 
@@ -26,4 +29,17 @@ fn can_allocate(bytes: usize) -> bool {
     // An allocation that nothing sees would be optimised away, and always succeed.
     std::hint::black_box(&block);
     granted
+}
+
+/// A copy of a text, if there is room for it.
+pub(crate) fn copy_text(text: &str) -> Result<String, TryReserveError> {
+    let mut copy = String::new();
+    copy.try_reserve_exact(text.len())?;
+    copy.push_str(text);
+    Ok(copy)
+}
+
+/// After `bytes` were taken in small pieces: makes sure that the host has some left to go on with.
+pub(crate) fn ensure_margin(bytes: usize) -> Result<()> {
+    ensure(bytes.min(SMALL))
 }

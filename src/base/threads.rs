@@ -1,4 +1,4 @@
-//! How many threads the machine has room for.
+//! How many threads the machine has room for, and threads that wait for pipes.
 
 #![cfg(not(target_os = "cuda"))]
 
@@ -29,10 +29,32 @@ pub(crate) fn ensure_room(threads: usize) -> Result<()> {
 }
 
 /// Starts a thread that serves a pipe.
-#[cfg(feature = "cli")]
+#[cfg(feature = "check")]
 pub(crate) fn spawn(serve: impl FnOnce() + Send + 'static) -> Result<std::thread::JoinHandle<()>> {
     memory::ensure(THREAD_BYTES)?;
     std::thread::Builder::new().spawn(serve).map_err(refused)
+}
+
+/// Does work that may wait for a pipe for ever, on a thread of its own. If `stop` says so first,
+/// this gives `None`, and the work is left to end when it next asks its own.
+#[cfg(feature = "check")]
+pub(crate) fn abandonable<T: Send + 'static>(
+    work: impl FnOnce(&mut dyn FnMut() -> bool) -> T + Send + 'static,
+    stop: &mut dyn FnMut() -> bool,
+) -> Result<Option<T>> {
+    use std::sync::{Arc, mpsc};
+
+    let (waiting, (sender, result)) = (Arc::new(()), mpsc::channel());
+    let waiter = Arc::downgrade(&waiting);
+    let worker = spawn(move || _ = sender.send(work(&mut || waiter.strong_count() == 0)))?;
+    while !stop() {
+        match result.recv_timeout(std::time::Duration::from_millis(20)) {
+            Err(mpsc::RecvTimeoutError::Timeout) => {}
+            Ok(result) => return Ok(Some(result)),
+            Err(_) => std::panic::resume_unwind(worker.join().expect_err("it gave no result")),
+        }
+    }
+    Ok(None)
 }
 
 pub(crate) fn refused(error: std::io::Error) -> Error {

@@ -25,6 +25,7 @@ mod options;
 mod outputs;
 mod positions;
 mod queries;
+mod rewind;
 pub(crate) mod rows;
 mod sampling;
 mod shard;
@@ -48,7 +49,9 @@ use crate::packed::draws::Draw;
 use driver::Driver;
 pub use options::{OnIllegal, Options, Seat, Start};
 pub use outputs::Outputs;
+use outputs::Rows;
 pub use queries::Ending;
+use rewind::Mark;
 use shard::{Orders, SHARD, Shard};
 
 /// Games under one set of rules that are stepped together, on threads that the batch owns.
@@ -63,6 +66,7 @@ pub struct Batch {
     /// The number of calls that have drawn random numbers since the seed was set.
     tick: u64,
     pub(crate) games: PerGame<AllGames>,
+    mark: Option<Mark>,
     pool: Pool,
 }
 
@@ -100,7 +104,7 @@ impl Batch {
         stopper: Stopper,
     ) -> Result<Self> {
         let mut batch = Self::undealt(rules.into(), len, options, stopper)?;
-        batch.advance(Orders::Restart(None), Outputs::default());
+        batch.advance(Orders::Restart(None), Rows::default());
         // So the first `reset` deals these same games, with or without the seed.
         batch.tick = 0;
         Ok(batch)
@@ -121,7 +125,7 @@ impl Batch {
             let driver = Driver::new(game, &options, len, stopper)?;
             Games { shards: Shard::all(&driver, &rules, len)?, driver }
         });
-        Ok(Self { rules, options, len, tick: 0, games, pool })
+        Ok(Self { rules, options, len, tick: 0, games, mark: None, pool })
     }
 
     /// A copy with threads and a stopper of its own, which goes on exactly as this one would.
@@ -135,7 +139,13 @@ impl Batch {
         memory::ensure(shards.saturating_add(2 * self.options.start.bytes()))?;
         let mut games: PerGame<AllGames> = map_game!(&self.games, |games| games.clone());
         on_game!(&mut games, |games| games.driver.stopper = Stopper::default());
-        Ok(Self { options: self.options.clone(), games, pool: self.pool.clone(), ..*self })
+        Ok(Self {
+            options: self.options.clone(),
+            games,
+            mark: None,
+            pool: self.pool.clone(),
+            ..*self
+        })
     }
 
     /// The game and its house rules.
@@ -178,7 +188,7 @@ impl Batch {
     /// [`ErrorKind::InvalidArgument`] for an output of the wrong length, and
     /// [`ErrorKind::OutOfResources`] if memory has no room for the games to grow.
     pub fn reset(&mut self, seed: Option<u64>, outputs: Outputs<'_>) -> Result<()> {
-        self.prepare(&outputs)?;
+        let outputs = self.prepare(outputs)?;
         if let Some(seed) = seed {
             (self.options.seed, self.tick) = (seed, 0);
         }
@@ -194,7 +204,7 @@ impl Batch {
     /// As [`Batch::reset`], and for a mask of the wrong length.
     pub fn reset_masked(&mut self, mask: &[u8], outputs: Outputs<'_>) -> Result<()> {
         Error::check_len("mask", mask.len(), self.len)?;
-        self.prepare(&outputs)?;
+        let outputs = self.prepare(outputs)?;
         self.advance(Orders::Restart(Some(mask)), outputs);
         Ok(())
     }
@@ -233,14 +243,13 @@ impl Batch {
     ///
     /// [`ErrorKind::InvalidArgument`] for an output of the wrong length.
     pub fn observe(&mut self, outputs: Outputs<'_>) -> Result<()> {
-        outputs.check_rows(&self.rules, self.len)?;
-        self.advance(Orders::Stay, outputs);
+        self.advance(Orders::Stay, outputs.into_rows(&self.rules, self.len)?);
         Ok(())
     }
 
     fn play(&mut self, actions: &[i32], active: Option<&[u8]>, outputs: Outputs<'_>) -> Result<()> {
         Error::check_len("actions", actions.len(), self.len)?;
-        self.prepare(&outputs)?;
+        let outputs = self.prepare(outputs)?;
         let forfeits = self.options.on_illegal == OnIllegal::Forfeit;
         if !forfeits && let Some(index) = self.first_illegal(actions, active) {
             let refusal = self.state(index)?.action_id(ActionRef::Id(actions[index].into()));
@@ -250,10 +259,11 @@ impl Batch {
         Ok(())
     }
 
-    /// Refuses a reset or a step that could not be finished.
-    fn prepare(&self, outputs: &Outputs<'_>) -> Result<()> {
-        outputs.check_rows(&self.rules, self.len)?;
-        memory::ensure(self.len.saturating_mul(on_game!(&self.games, |games| games.growth())))
+    /// Refuses a reset or a step that could not be finished: it has no way to fail halfway.
+    fn prepare<'a>(&self, outputs: Outputs<'a>) -> Result<Rows<'a>> {
+        let outputs = outputs.into_rows(&self.rules, self.len)?;
+        memory::ensure(self.len.saturating_mul(on_game!(&self.games, |games| games.growth())))?;
+        Ok(outputs)
     }
 
     fn first_illegal(&mut self, actions: &[i32], active: Option<&[u8]>) -> Option<usize> {
@@ -267,7 +277,7 @@ impl Batch {
         Some(first.into_inner()).filter(|&index| index != usize::MAX)
     }
 
-    fn advance(&mut self, orders: Orders<'_>, mut outputs: Outputs<'_>) {
+    fn advance(&mut self, orders: Orders<'_>, mut outputs: Rows<'_>) {
         let draw = match orders {
             Orders::Restart(None) => Some(Draw::Reset),
             Orders::Restart(Some(_)) => Some(Draw::Restart),
@@ -277,6 +287,8 @@ impl Batch {
         let key;
         (key, self.tick) =
             draw.map_or((0, self.tick), |draw| draw.key(self.options.seed, self.tick));
+        let keep = !matches!(orders, Orders::Stay)
+            && self.mark.as_mut().is_some_and(Mark::is_first_change);
         let (rules, (writing, streamed)) = (&self.rules, outputs.plan());
 
         on_game!(&mut self.games, |Games { driver, shards }| {
@@ -284,6 +296,9 @@ impl Batch {
             let tasks =
                 shards.iter_mut().map(|shard| (outputs.take_rows(rules, shard.len()), shard));
             self.pool.run(cost, tasks, |(outputs, shard)| {
+                if keep {
+                    shard.keep();
+                }
                 shard.advance(driver, orders, key);
                 let endings =
                     shard.finished.iter().map(|(end, _)| (end.index - shard.first, end.outcome));
@@ -299,11 +314,16 @@ impl<G: FullGame> Games<G> {
         self.shards[index / SHARD].positions[index % SHARD]
     }
 
+    fn make_room_to_keep(&mut self) -> Result<()> {
+        memory::ensure(self.shards.len() * SHARD * size_of::<G::Position>())?;
+        Ok(self.shards.iter_mut().try_for_each(Shard::make_room_to_keep)?)
+    }
+
     fn growth(&self) -> usize {
         Shard::<G>::GROWTH
     }
 
-    fn finished(&self) -> impl Iterator<Item = &(Ending, G::Position)> {
+    fn finished(&self) -> impl Iterator<Item = &(Ending, G::Position)> + Clone {
         self.shards.iter().flat_map(|shard| &shard.finished)
     }
 }

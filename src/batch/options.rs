@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MAX_STARTS, MAX_TEXT_BYTES};
 use crate::base::{memory, text};
+use crate::engine::Strategy;
 
 /// The settings of a [`Batch`](super::Batch). Through serde, each field may be left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +27,18 @@ pub struct Options {
     /// The spec of the [`Agent`](crate::search::Agent) that plays the other colour, if the caller
     /// has one only; `random` by default.
     pub opponent: Option<String>,
+}
+
+impl Options {
+    /// For the Python package: whether a step of so many games may keep a person waiting.
+    #[doc(hidden)]
+    pub fn may_be_slow(&self, games: usize) -> bool {
+        match self.opponent.as_deref().map(Strategy::read) {
+            Some(Ok(Strategy::Greedy)) => games > 256,
+            Some(Ok(Strategy::Mcts(_) | Strategy::AlphaBeta { .. })) => true,
+            _ => false,
+        }
+    }
 }
 
 /// Where the games of a batch start.
@@ -61,19 +74,22 @@ impl Start {
     /// [`Limit`](crate::ErrorKind::Limit) past [`MAX_STARTS`] or [`MAX_TEXT_BYTES`], and
     /// [`OutOfResources`](crate::ErrorKind::OutOfResources) if memory cannot hold them.
     pub fn positions(texts: impl IntoIterator<Item: AsRef<str>>) -> Result<Self> {
-        /// Memory is asked for once in this many texts.
-        const STRETCH: usize = 1024;
-        let (texts, mut positions) = (texts.into_iter(), Vec::new());
+        let (texts, mut positions, mut bytes) = (texts.into_iter(), Vec::new(), 0);
         check_start_count(texts.size_hint().0)?;
         for (index, position) in texts.enumerate() {
             check_start_count(index + 1)?;
             text::check_length("a start position", position.as_ref(), MAX_TEXT_BYTES)?;
-            if index % STRETCH == STRETCH - 1 {
-                positions.try_reserve(STRETCH + 1)?;
-                memory::ensure(STRETCH * MAX_TEXT_BYTES)?;
+            match positions.try_reserve(1).and_then(|()| memory::copy_text(position.as_ref())) {
+                Ok(copy) => positions.push(copy),
+                Err(refusal) => {
+                    // An error needs memory too.
+                    drop(positions);
+                    return Err(refusal.into());
+                }
             }
-            positions.push(position.as_ref().to_owned());
+            bytes += position.as_ref().len();
         }
+        memory::ensure_margin(bytes)?;
         Ok(Self::Positions(positions))
     }
 

@@ -1,11 +1,11 @@
 //! The arrays that a batch writes.
 
-use super::rows::{Take, row_buffers};
+use super::rows::row_buffers;
+use crate::base::out::Out;
 use crate::board::Outcome;
 use crate::board::cpu::{Cpu, Number, with_cpu};
 use crate::board::plane::{self, Layout};
-use crate::games::Observations;
-use crate::games::{Game, Rules};
+use crate::games::{Game, Observations, ObservationsOut, Rules};
 
 /// The caller's buffers for one call, each with a row for every game. What is `None` is not
 /// computed; the rest is overwritten in full.
@@ -33,31 +33,33 @@ pub struct Outputs<'a> {
     pub truncated: Option<&'a mut [u8]>,
     /// The number of the [`Reason`](crate::Reason).
     pub reason: Option<&'a mut [u8]>,
+    #[doc(hidden)]
+    pub uninit: Rows<'a>,
 }
 
 /// From this many values on, observations and masks are written past the cache: they would only
 /// push each other out of it, and the games too.
 const STREAMED: usize = 8 << 20;
 
-row_buffers! { Outputs, |rules|
-    observation: rules.observation_len(),
-    action_mask: rules.num_actions(),
-    legal_actions: rules.max_legal_actions(),
-    legal_counts: 1,
-    player: 1,
-    rewards: 2,
-    terminated: 1,
-    truncated: 1,
-    reason: 1,
+row_buffers! { Outputs => Rows<'a>, |rules|
+    observation: ObservationsOut<'a> = rules.observation_len(),
+    action_mask: Out<'a, i8> = rules.num_actions(),
+    legal_actions: Out<'a, i16> = rules.max_legal_actions(),
+    legal_counts: Out<'a, i32> = 1,
+    player: Out<'a, i8> = 1,
+    rewards: Out<'a, f32> = 2,
+    terminated: Out<'a, u8> = 1,
+    truncated: Out<'a, u8> = 1,
+    reason: Out<'a, u8> = 1,
 }
 
-impl Outputs<'_> {
+impl Rows<'_> {
     /// For the outputs of a whole call: roughly how many nanoseconds they take, and whether they
     /// are to be streamed past the cache.
     pub(crate) fn plan(&self) -> (usize, bool) {
-        let observation = self.observation.as_ref().map_or(0, Observations::len);
-        let mask = self.action_mask.as_ref().map_or(0, |mask| mask.len());
-        let ids = self.legal_actions.as_ref().map_or(0, |ids| ids.len());
+        let observation = self.observation.as_ref().map_or(0, ObservationsOut::len);
+        let mask = self.action_mask.as_ref().map_or(0, Out::len);
+        let ids = self.legal_actions.as_ref().map_or(0, Out::len);
         (observation / 32 + mask / 64 + ids / 32, observation + mask >= STREAMED)
     }
 
@@ -78,15 +80,15 @@ impl Outputs<'_> {
             write_masks(rules.num_actions(), lists.clone(), rows, streamed);
         }
         if let Some(rows) = self.legal_actions {
-            rows.fill(-1);
+            let rows = rows.fill(-1);
             for (row, ids) in rows.chunks_exact_mut(rules.max_legal_actions()).zip(lists.clone()) {
                 row[..ids.len()].copy_from_slice(bytemuck::cast_slice(ids));
             }
         }
-        if let Some(counts) = self.legal_counts {
+        if let Some(counts) = self.legal_counts.map(Out::into_slice) {
             counts.iter_mut().zip(lists).for_each(|(count, ids)| *count = ids.len() as i32);
         }
-        if let Some(players) = self.player {
+        if let Some(players) = self.player.map(Out::into_slice) {
             players
                 .iter_mut()
                 .zip(positions)
@@ -94,14 +96,14 @@ impl Outputs<'_> {
         }
 
         if let Some(rewards) = self.rewards {
-            rewards.fill(0.0);
+            let rewards = rewards.fill(0.0);
             endings
                 .clone()
                 .for_each(|(row, outcome)| rewards.as_chunks_mut().0[row] = outcome.rewards());
         }
-        let flags = |rows: Option<&mut [u8]>, value: fn(Outcome) -> u8| {
+        let flags = |rows: Option<Out<'_, u8>>, value: fn(Outcome) -> u8| {
             if let Some(rows) = rows {
-                rows.fill(0);
+                let rows = rows.fill(0);
                 endings.clone().for_each(|(row, outcome)| rows[row] = value(outcome));
             }
         };
@@ -115,41 +117,36 @@ fn write_observations<'a, G: Game>(
     game: &G,
     len: usize,
     mut positions: impl Iterator<Item = &'a G::Position>,
-    mut rows: Observations<'_>,
+    mut rows: ObservationsOut<'_>,
     streamed: bool,
 ) {
-    if let (Observations::U8(rows, Layout::ChannelsFirst), false) = (&mut rows, streamed) {
-        return with_cpu!(
-            |cpu| for (row, position) in rows.chunks_exact_mut(len).zip(&mut positions) {
-                game.observe(cpu, position, G::player(position), row);
-            }
-        );
+    if let (ObservationsOut::U8(rows, Layout::ChannelsFirst), false) = (&mut rows, streamed) {
+        return with_cpu!(|cpu| for position in &mut positions {
+            game.observe(cpu, position, G::player(position), rows.take(len).into_slice());
+        });
     }
     let mut next = |row: Observations<'_>| {
         positions.next().map(|position| row.observe(game, position, G::player(position))).is_some()
     };
     match rows {
-        Observations::U8(rows, layout) if streamed => {
+        ObservationsOut::U8(rows, layout) if streamed => {
             stream(rows, len, &mut |row| _ = next(Observations::U8(row, layout)))
         }
-        Observations::F32(rows, layout) if streamed => {
+        ObservationsOut::F32(rows, layout) if streamed => {
             stream(rows, len, &mut |row| _ = next(Observations::F32(row, layout)))
         }
-        _ => while rows.len() > 0 && next(rows.take(len)) {},
+        _ => while rows.len() > 0 && next(rows.take(len).into_slice()) {},
     }
 }
 
 fn write_masks<'a>(
     len: usize,
     mut lists: impl Iterator<Item = &'a [u16]>,
-    rows: &mut [i8],
+    mut rows: Out<'_, i8>,
     streamed: bool,
 ) {
     if !streamed {
-        return rows
-            .chunks_exact_mut(len)
-            .zip(lists)
-            .for_each(|(row, ids)| plane::write_mask(ids, row));
+        return lists.for_each(|ids| plane::write_mask(ids, rows.take(len)));
     }
     let mut ids: &[u16] = &[];
     stream(rows, len, &mut |row| {
@@ -159,6 +156,6 @@ fn write_masks<'a>(
     });
 }
 
-fn stream<T: Number>(rows: &mut [T], len: usize, write: &mut dyn FnMut(&mut [T])) {
+fn stream<T: Number>(rows: Out<'_, T>, len: usize, write: &mut dyn FnMut(&mut [T])) {
     with_cpu!(|cpu| cpu.stream(rows, len, &mut *write));
 }

@@ -1,7 +1,7 @@
 //! A batch's positions as packed rows, read and replaced.
 
 use super::driver::running;
-use super::shard::{Orders, SHARD};
+use super::shard::{Orders, SHARD, Shard};
 use super::{Batch, Games, Outputs, Seat};
 #[cfg(doc)]
 use crate::base::error::ErrorKind;
@@ -42,9 +42,12 @@ impl Batch {
         rows: &[u8],
         outputs: Outputs<'_>,
     ) -> Result<()> {
-        self.prepare(&outputs)?;
+        let (outputs, mut mark) = (self.prepare(outputs)?, self.mark.as_mut());
         on_game!(&mut self.games, |Games { driver, shards }| {
             let positions = read_replacements(&driver.game, self.len, driver.seat, indices, rows)?;
+            if mark.as_mut().is_some_and(|mark| mark.is_first_change()) {
+                shards.iter_mut().for_each(Shard::keep);
+            }
             for (index, position) in indices.iter().zip(positions) {
                 shards[index / SHARD].positions[index % SHARD] = position;
             }

@@ -1,14 +1,12 @@
 //! Questions about single games of a batch, and about those that the last step ended.
 
-use super::rows::Take;
 use super::shard::SHARD;
 use super::{Batch, Games};
 #[cfg(doc)]
 use crate::base::error::ErrorKind;
 use crate::base::error::{Error, Result};
 use crate::board::{Outcome, Player};
-use crate::games::Observations;
-use crate::games::{map_game, on_game};
+use crate::games::{Observations, ObservationsOut, map_game, on_game};
 use crate::state::{History, State};
 
 /// A game that the last step ended.
@@ -61,7 +59,7 @@ impl Batch {
         on_game!(&self.games, |games| games.finished().map(|finished| finished.0).collect())
     }
 
-    /// The last position of a game that the last step ended.
+    /// The last position of a game that the last step ended, concluded if it was forfeited.
     ///
     /// # Errors
     ///
@@ -71,9 +69,16 @@ impl Batch {
         let missing = || Error::argument(format!("the last step did not end game {index}"));
         let history = map_game!(&self.games, |Games { driver, shards }| {
             let mut finished = shards[index / SHARD].finished.iter();
-            let (_, position) =
+            let (Ending { outcome, .. }, position) =
                 finished.find(|(ending, _)| ending.index == index).ok_or_else(missing)?;
-            History::new(*position, driver.game.clone())
+            let mut history = History::new(*position, driver.game.clone());
+            if outcome.reason.is_conclusion()
+                && outcome.winner.is_some()
+                && history.outcome.is_none()
+            {
+                history.conclude(*outcome);
+            }
+            history
         });
         Ok(State::from_history(self.rules, history))
     }
@@ -83,12 +88,12 @@ impl Batch {
     /// # Errors
     ///
     /// [`ErrorKind::InvalidArgument`] unless `out` holds exactly that many observations.
-    pub fn final_observations(&self, mut out: Observations<'_>) -> Result<()> {
-        let len = self.rules.observation_len();
+    pub fn final_observations(&self, out: Observations<'_>) -> Result<()> {
+        let (mut out, len) = (ObservationsOut::from(out), self.rules.observation_len());
         on_game!(&self.games, |games| {
             Error::check_len("the final observations", out.len(), games.finished().count() * len)?;
             for (ending, position) in games.finished() {
-                out.take(len).observe(&games.driver.game, position, ending.viewer);
+                out.take(len).into_slice().observe(&games.driver.game, position, ending.viewer);
             }
         });
         Ok(())

@@ -1,47 +1,32 @@
 //! Buffers with a row for each game, handed out a few rows at a time.
 
-use crate::games::Observations;
-
-/// A buffer that is handed out piece by piece.
-pub(crate) trait Take {
-    /// Splits off the first `len` values.
-    fn take(&mut self, len: usize) -> Self;
-}
-
-impl<T> Take for &mut [T] {
-    #[inline(always)]
-    fn take(&mut self, len: usize) -> Self {
-        let (first, rest) = std::mem::take(self).split_at_mut(len);
-        *self = rest;
-        first
-    }
-}
-
-impl Take for Observations<'_> {
-    #[inline(always)]
-    fn take(&mut self, len: usize) -> Self {
-        match self {
-            Self::U8(values, layout) => Self::U8(values.take(len), *layout),
-            Self::F32(values, layout) => Self::F32(values.take(len), *layout),
-        }
-    }
-}
-
-/// For a struct of optional slices with a row for each game, given the length of each row:
-/// `check_rows` refuses a slice of another length, and `take_rows` splits off the first rows.
+/// For a public struct of optional slices with a row for each game, given each one's form as an
+/// [`Out`](crate::base::out::Out) and the length of its rows: declares the struct of those forms.
+///
+/// The C ABI gives its arrays in that form, as the public struct's hidden field `uninit`.
 macro_rules! row_buffers {
-    ($buffers:ident, |$rules:ident| $($field:ident: $row:expr),* $(,)?) => {
-        impl $buffers<'_> {
-            pub(crate) fn check_rows(&self, $rules: &$crate::Rules, rows: usize) -> $crate::Result<()> {
-                $(if let Some(all) = &self.$field {
-                    $crate::Error::check_len(stringify!($field), all.len(), rows.saturating_mul($row))?;
-                })*
-                Ok(())
-            }
+    ($given:ident => $rows:ident<$a:lifetime>, |$rules:ident| $($field:ident: $out:ty = $row:expr),* $(,)?) => {
+        /// The same arrays, which may be uninitialised.
+        #[derive(Debug, Default)]
+        pub struct $rows<$a> {
+            $(pub $field: Option<$out>,)*
+        }
 
+        impl<$a> $given<$a> {
+            /// Refuses an array that has not so many rows.
+            pub(crate) fn into_rows(self, $rules: &$crate::Rules, rows: usize) -> $crate::Result<$rows<$a>> {
+                let all = $rows { $($field: self.$field.map(Into::into).or(self.uninit.$field)),* };
+                $(if let Some(array) = &all.$field {
+                    $crate::Error::check_len(stringify!($field), array.len(), rows.saturating_mul($row))?;
+                })*
+                Ok(all)
+            }
+        }
+
+        impl $rows<'_> {
+            /// Splits off the first rows.
             pub(crate) fn take_rows(&mut self, $rules: &$crate::Rules, rows: usize) -> Self {
-                use $crate::batch::rows::Take;
-                Self { $($field: self.$field.as_mut().map(|all| Take::take(all, rows * $row))),* }
+                Self { $($field: self.$field.as_mut().map(|all| all.take(rows * $row))),* }
             }
         }
     };

@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use super::shard::SHARD;
 use super::{Batch, Draw};
 use crate::base::error::{Error, Result};
+use crate::base::out::Out;
 use crate::base::rng::Rng;
 use crate::games::on_game;
 use crate::packed::sampling::{check_temperature, draw};
@@ -50,6 +51,18 @@ impl Batch {
         actions: &mut [i32],
         log_probs: &mut [f32],
     ) -> Result<()> {
+        self.sample_logits_into(logits, temperature, actions.into(), log_probs.into())
+    }
+
+    /// For the C ABI: [`Batch::sample_logits`] into arrays that may be uninitialised.
+    #[doc(hidden)]
+    pub fn sample_logits_into(
+        &mut self,
+        logits: &[f32],
+        temperature: f32,
+        actions: Out<'_, i32>,
+        log_probs: Out<'_, f32>,
+    ) -> Result<()> {
         let width = self.rules.num_actions();
         Error::check_len("logits", logits.len(), self.len.saturating_mul(width))?;
         Error::check_len("actions", actions.len(), self.len)?;
@@ -80,6 +93,7 @@ impl Batch {
         });
         let errors = errors.into_inner().unwrap_or_else(PoisonError::into_inner);
         errors.into_iter().min_by_key(Error::index).map_or(Ok(()), Err)?;
+        let (actions, log_probs) = (actions.into_slice(), log_probs.into_slice());
         for ((action, log_prob), drawn) in actions.iter_mut().zip(log_probs).zip(drawn) {
             (*action, *log_prob) = (drawn.0.into(), drawn.1);
         }

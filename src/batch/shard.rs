@@ -1,5 +1,7 @@
 //! A few consecutive games of a batch: the unit of work for a thread.
 
+use std::collections::TryReserveError;
+
 use super::driver::Driver;
 use super::{Ending, Seat};
 use crate::base::error::Result;
@@ -43,6 +45,27 @@ pub(super) struct Shard<G: FullGame> {
     /// Every game's legal ids, end to end, and where each list begins.
     ids: Vec<u16>,
     bounds: [u16; SHARD + 1],
+    kept: Kept<G>,
+}
+
+/// A shard's games as they were at the batch's mark.
+struct Kept<G: FullGame> {
+    positions: Vec<G::Position>,
+    rounds: [u32; SHARD],
+    finished: Vec<(Ending, G::Position)>,
+}
+
+impl<G: FullGame> Default for Kept<G> {
+    fn default() -> Self {
+        Self { positions: Vec::new(), rounds: [0; SHARD], finished: Vec::new() }
+    }
+}
+
+/// A copy of a batch has no mark.
+impl<G: FullGame> Clone for Kept<G> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl<G: FullGame> Shard<G> {
@@ -60,6 +83,7 @@ impl<G: FullGame> Shard<G> {
                 finished: Vec::new(),
                 ids: Vec::with_capacity(len * rules.max_legal_actions().min(USUAL_IDS)),
                 bounds: [0; SHARD + 1],
+                kept: Kept::default(),
             }
         };
         let shards = games.div_ceil(SHARD).saturating_mul(shard(0).bytes());
@@ -97,6 +121,25 @@ impl<G: FullGame> Shard<G> {
                 u32::from(!legal && active.is_none_or(|all| all[self.first + row] != 0)) << row;
         }
         illegal
+    }
+
+    pub fn make_room_to_keep(&mut self) -> Result<(), TryReserveError> {
+        self.kept.positions.try_reserve_exact(self.positions.len())
+    }
+
+    /// Keeps the games, just before an [`Shard::advance`] that changes them.
+    pub fn keep(&mut self) {
+        self.kept.positions.clone_from(&self.positions);
+        self.kept.rounds = self.rounds;
+        std::mem::swap(&mut self.kept.finished, &mut self.finished);
+    }
+
+    /// Goes back to the games that were kept.
+    pub fn put_back(&mut self, driver: &Driver<G>) {
+        self.positions.copy_from_slice(&self.kept.positions);
+        self.rounds = self.kept.rounds;
+        self.advance(driver, Orders::Relist, 0);
+        std::mem::swap(&mut self.kept.finished, &mut self.finished);
     }
 
     /// Carries out the orders, with the random numbers of `key`, and lists the legal actions.

@@ -6,28 +6,25 @@ use super::driver::read_running;
 use super::shard::{Orders, SHARD, Shard};
 use super::{Batch, Ending, Games, Options};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::json::{self, Versioned};
+use crate::base::json::{self, Each, Versioned};
 use crate::base::limits::MAX_BATCH_BYTES;
 use crate::base::memory;
 use crate::board::{Outcome, Player};
 use crate::engine::Stopper;
-use crate::games::{FullGame, GameKind, Settings, on_game};
-
-/// What writing takes for each position: its text, and twice that in JSON that grows by doubling.
-const WRITING_BYTES: usize = 768;
+use crate::games::{FullGame, GameKind, Notation, Settings, on_game};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Stored {
+struct Stored<O = Options, P = Vec<String>, R = Vec<u32>, E = Vec<StoredEnding>> {
     #[serde(deserialize_with = "json::version")]
     version: u32,
     game: GameKind,
     rules: Settings,
-    options: Options,
+    options: O,
     tick: u64,
-    positions: Vec<String>,
-    rounds: Vec<u32>,
-    endings: Vec<StoredEnding>,
+    positions: P,
+    rounds: R,
+    endings: E,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,26 +46,6 @@ impl Versioned for Stored {
 }
 
 impl Stored {
-    fn new<G: FullGame>(batch: &Batch, games: &Games<G>) -> Result<Self> {
-        let positions = (batch.len + games.finished().count()).saturating_mul(WRITING_BYTES);
-        memory::ensure(positions.saturating_add(batch.options.start.bytes().saturating_mul(3)))?;
-        let (game, shards) = (&games.driver.game, games.shards.iter());
-        let ending =
-            |&(Ending { index, outcome, viewer }, ref position): &(Ending, G::Position)| {
-                StoredEnding { index, outcome, viewer, position: game.write(position) }
-            };
-        Ok(Self {
-            version: Self::VERSION,
-            game: batch.rules.game(),
-            rules: batch.rules.settings(),
-            options: batch.options.clone(),
-            tick: batch.tick,
-            positions: shards.clone().flat_map(|s| &s.positions).map(|p| game.write(p)).collect(),
-            rounds: shards.flat_map(|shard| shard.rounds).take(batch.len).collect(),
-            endings: games.finished().map(ending).collect(),
-        })
-    }
-
     fn restore(mut self) -> Result<Batch> {
         let len = self.positions.len();
         let ordered = self.endings.is_sorted_by(|a, b| a.index < b.index);
@@ -111,11 +88,7 @@ impl Batch {
     ///
     /// [`ErrorKind::OutOfResources`] if memory cannot hold it.
     pub fn to_json(&self) -> Result<String> {
-        Ok(serde_json::to_string(&self.stored()?)?)
-    }
-
-    fn stored(&self) -> Result<Stored> {
-        on_game!(&self.games, |games| Stored::new(self, games))
+        json::write(self)
     }
 
     /// Reads [`Batch::to_json`].
@@ -132,12 +105,29 @@ impl Batch {
 
 impl Serialize for Batch {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.stored().map_err(serde::ser::Error::custom)?.serialize(serializer)
+        on_game!(&self.games, |games| {
+            let (game, shards) = (&games.driver.game, games.shards.iter());
+            let positions = shards.clone().flat_map(|shard| &shard.positions);
+            let endings = games.finished().map(|&(Ending { index, outcome, viewer }, ref at)| {
+                StoredEnding { index, outcome, viewer, position: game.write(at) }
+            });
+            let stored = Stored {
+                version: <Stored>::VERSION,
+                game: self.rules.game(),
+                rules: self.rules.settings(),
+                options: &self.options,
+                tick: self.tick,
+                positions: Each(self.len, positions.map(|position| game.write(position))),
+                rounds: Each(self.len, shards.flat_map(|shard| shard.rounds).take(self.len)),
+                endings: Each(games.finished().count(), endings),
+            };
+            stored.serialize(serializer)
+        })
     }
 }
 
 impl<'de> Deserialize<'de> for Batch {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        json::restore(deserializer, Stored::restore)
+        json::restore(deserializer, <Stored>::restore)
     }
 }

@@ -15,7 +15,8 @@ pub struct Explanation {
     pub action: Option<Action>,
     /// The verdict.
     pub legal: bool,
-    /// The rule that forbids the action, or the most particular one that allows it: `"M12"`.
+    /// The rule that forbids the action, or the most particular one that allows it: `"M12"`. It
+    /// is empty in a game that was concluded.
     pub rule: &'static str,
     /// One sentence that names the pieces and squares.
     pub message: String,
@@ -41,7 +42,10 @@ impl std::fmt::Display for Explanation {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let action = self.action.map_or("the action".into(), |action| action.to_string());
         let verdict = if self.legal { "legal" } else { "illegal" };
-        write!(f, "{action} is {verdict} ({}): {}", self.rule, self.message)
+        match self.rule {
+            "" => write!(f, "{action} is {verdict}: {}", self.message),
+            rule => write!(f, "{action} is {verdict} ({rule}): {}", self.message),
+        }
     }
 }
 
@@ -51,7 +55,7 @@ impl std::fmt::Display for Explanation {
 pub struct OutcomeExplanation {
     /// The result.
     pub outcome: Outcome,
-    /// The rule that ended the game: `"M21"`.
+    /// The rule that ended the game: `"M21"`. It is empty if the game was concluded.
     pub rule: &'static str,
     /// One sentence that names the pieces and squares.
     pub message: String,

@@ -5,6 +5,9 @@ use core::fmt;
 use crate::board::Player;
 
 /// Why a game ended. The numbers are those of a batch's `reason` output, where 0 is "not ended".
+///
+/// A reason without a rule's number is a *conclusion*, which no position has: see
+/// [`State::conclude`](crate::State::conclude).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(not(target_os = "cuda"), derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
@@ -28,8 +31,14 @@ pub enum Reason {
     BareLeaders = 8,
     /// M21: no turn saves the Leader.
     Checkmate = 9,
-    /// A player gave an illegal action where that loses the game. No position has this outcome.
+    /// A player gave an illegal action where that loses the game, or did not play.
     Forfeit = 10,
+    /// A player gave up.
+    Resignation = 11,
+    /// A player took too long to think.
+    Timeout = 12,
+    /// The players agreed on the result.
+    Agreement = 13,
 }
 
 impl Reason {
@@ -45,6 +54,9 @@ impl Reason {
         Self::BareLeaders,
         Self::Checkmate,
         Self::Forfeit,
+        Self::Resignation,
+        Self::Timeout,
+        Self::Agreement,
     ];
 
     /// The name in the rule book, such as `"leader_captured"`.
@@ -60,7 +72,15 @@ impl Reason {
             Self::BareLeaders => "bare_leaders",
             Self::Checkmate => "checkmate",
             Self::Forfeit => "forfeit",
+            Self::Resignation => "resignation",
+            Self::Timeout => "timeout",
+            Self::Agreement => "agreement",
         }
+    }
+
+    /// Whether it is the players who end a game for this reason, and not its position.
+    pub const fn is_conclusion(self) -> bool {
+        matches!(self, Self::Forfeit | Self::Resignation | Self::Timeout | Self::Agreement)
     }
 }
 

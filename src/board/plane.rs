@@ -36,8 +36,9 @@ pub enum Layout {
 
 /// Writes 1 for each of `ids`, and 0 elsewhere.
 #[inline(always)]
-pub(crate) fn write_mask(ids: &[u16], mask: &mut [i8]) {
-    mask.fill(0);
+#[cfg(not(target_os = "cuda"))]
+pub(crate) fn write_mask(ids: &[u16], mask: crate::base::out::Out<'_, i8>) {
+    let mask = mask.fill(0);
     ids.iter().for_each(|&id| mask[usize::from(id)] = 1);
 }
 

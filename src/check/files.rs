@@ -1,9 +1,13 @@
 //! From paths to the checks in them.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
+
+use toml_parser::Source;
+use toml_parser::lexer::{Token, TokenKind};
+use walkdir::{DirEntry, WalkDir};
 
 use super::document::Document;
 use super::node::{Fault, Node, Result};
@@ -39,27 +43,35 @@ pub(crate) fn holds_checks(path: &Path) -> bool {
 /// left out unless they are named.
 pub(super) fn find(paths: &[PathBuf]) -> crate::Result<Vec<PathBuf>> {
     let (mut files, mut seen) = (Vec::new(), HashSet::new());
-    let mut pending: Vec<_> = paths.iter().rev().cloned().collect();
-    while let Some(path) = pending.pop() {
-        let named = |error: io::Error| Error::from(error).within(path.display());
+    let wanted = |entry: &DirEntry| {
+        entry.depth() == 0 || is_wanted(entry.path(), entry.file_type().is_dir())
+    };
+    for path in paths {
+        let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
         // A pipe has no canonical path.
-        if !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
-            continue;
-        } else if !path.metadata().map_err(named)?.is_dir() {
-            files.push(path);
-            continue;
+        let mut is_new = |path: &Path| seen.insert(path.canonicalize().unwrap_or(path.into()));
+        for entry in walk.filter_entry(|entry| wanted(entry) && is_new(entry.path())) {
+            match entry {
+                Ok(entry) => files.extend((!entry.file_type().is_dir()).then(|| entry.into_path())),
+                Err(error) => refuse(error)?,
+            }
         }
-        let entries = fs::read_dir(&path).map_err(named)?.map(|entry| Ok(entry?.path()));
-        let mut entries = entries.collect::<io::Result<Vec<_>>>().map_err(named)?;
-        entries.retain(|entry| {
-            let name = entry.file_name().unwrap_or_default().to_string_lossy();
-            let wanted = entry.is_dir() || holds_checks(entry) && !name.ends_with("schema.json");
-            wanted && !name.starts_with('.')
-        });
-        entries.sort();
-        pending.extend(entries.into_iter().rev());
     }
     Ok(files)
+}
+
+/// Whether something that is found in a directory is looked at.
+fn is_wanted(path: &Path, is_dir: bool) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    !name.starts_with('.') && (is_dir || holds_checks(path) && !name.ends_with("schema.json"))
+}
+
+/// A link that leads in a circle is passed over, and so is a broken one that is not wanted.
+fn refuse(error: walkdir::Error) -> crate::Result<()> {
+    let path = error.path().map(Path::to_owned).unwrap_or_default();
+    let matters = error.depth() == 0 || is_wanted(&path, path.is_dir());
+    let cause = error.into_io_error().filter(|_| matters);
+    cause.map_or(Ok(()), |cause| Err(Error::from(cause).within(path.display())))
 }
 
 /// The checks of one file, and its faults.
@@ -103,9 +115,13 @@ pub(super) fn read<'a>(input: impl Read + 'a, format: Format) -> Checks<'a> {
 }
 
 fn parse(text: &str, line: usize, format: Format) -> Result<Node> {
-    // The most memory that a byte takes while it is read: much more if it may begin a table.
-    let cost = |byte| if matches!(byte, b'.' | b'{' | b'[') { 1280 } else { 96 };
-    let room = memory::ensure(text.bytes().map(cost).fold(0, usize::saturating_add));
+    // The parsers cannot fail for want of memory. This is the most that each token takes in them,
+    // and JSON's tokens are TOML's.
+    let cost = |token: Token| match token.kind() {
+        TokenKind::Dot | TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket => 1280,
+        _ => 96 + 48 * token.span().len(),
+    };
+    let room = memory::ensure(Source::new(text).lex().map(cost).fold(0, usize::saturating_add));
     room.map_err(|error| Fault { line, message: error.to_string() })?;
     let document = Document::new(text, line);
     if format == Format::Toml { document.toml() } else { document.json() }

@@ -17,9 +17,10 @@ mod report;
 mod scenario;
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::{memory, text};
+use crate::base::{memory, text, threads};
 use files::Checks;
 use node::Fault;
 pub use report::{Failure, Report, Verdict};
@@ -56,9 +57,15 @@ pub fn run_until(
     let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
     let mut run = Run::default();
     for path in files::find(&paths)? {
-        if run.add(&path.display().to_string(), files::open(&path)?, stop)?.is_none() {
-            return Ok(None);
-        }
+        let is_pipe = !path.is_file();
+        let add = move |stop: &mut dyn FnMut() -> bool| {
+            let added = run.add(&path.display().to_string(), files::open(&path)?, stop)?;
+            Ok::<_, Error>(added.map(|()| run))
+        };
+        let added =
+            if is_pipe { threads::abandonable(add, stop)?.unwrap_or(Ok(None)) } else { add(stop) };
+        let Some(added) = added? else { return Ok(None) };
+        run = added;
     }
     run.finish(&text::list(paths.iter().map(|path| path.display()), "or")).map(Some)
 }
@@ -93,10 +100,11 @@ impl Run {
         stop: &mut dyn FnMut() -> bool,
     ) -> Result<Option<()>> {
         for check in checks {
+            let began = Instant::now();
             match check {
                 _ if self.faults.len() > MAX_FAULTS => break,
                 Ok(check) => match check.run(file, stop) {
-                    Some(verdict) if !stop() => self.keep(verdict)?,
+                    Some(verdict) if !stop() => self.keep(verdict, began.elapsed())?,
                     _ => return Ok(None),
                 },
                 Err(_) if self.faults.len() == MAX_FAULTS => self.faults.push("and more".into()),
@@ -108,14 +116,14 @@ impl Run {
         Ok(Some(()))
     }
 
-    fn keep(&mut self, verdict: Verdict) -> Result<()> {
+    fn keep(&mut self, verdict: Verdict, time: Duration) -> Result<()> {
         self.size += verdict.size();
         if self.size > self.room {
             self.room = 2 * self.size;
             // The report is held, and copied as it is written out.
             memory::ensure(6 * self.room)?;
         }
-        self.report.add(verdict);
+        self.report.add(verdict, time);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! The results of a run of checks.
 
 use std::fmt::{self, Display};
+use std::time::Duration;
 
 use serde::Serialize;
 
@@ -18,6 +19,18 @@ pub struct Report {
     pub failed: usize,
     /// Every check, in the order of the files.
     pub checks: Vec<Verdict>,
+    #[serde(skip)]
+    pub(super) times: Times,
+}
+
+/// How long each check took. Reports are equal whatever their times.
+#[derive(Clone, Debug, Default, Eq)]
+pub(super) struct Times(pub Vec<Duration>);
+
+impl PartialEq for Times {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// The result of one check.
@@ -65,9 +78,10 @@ impl Report {
         self.failed == 0
     }
 
-    pub(super) fn add(&mut self, verdict: Verdict) {
+    pub(super) fn add(&mut self, verdict: Verdict, time: Duration) {
         *(if verdict.failures.is_empty() { &mut self.passed } else { &mut self.failed }) += 1;
         self.checks.push(verdict);
+        self.times.0.push(time);
     }
 }
 
@@ -76,7 +90,7 @@ impl Verdict {
     pub(super) fn size(&self) -> usize {
         let failure = |found: &Failure| 1024 + found.expected.len() + found.position.len();
         let named = self.file.len() + self.name.as_ref().map_or(0, String::len);
-        256 + named + 64 * self.cites.len() + self.failures.iter().map(failure).sum::<usize>()
+        512 + named + 64 * self.cites.len() + self.failures.iter().map(failure).sum::<usize>()
     }
 
     /// `M12: an archer covers a square`, or as much of that as the check gives.

@@ -227,11 +227,11 @@ fn the_schema_has_the_fields_that_are_read() {
 
     let schema: serde_json::Value = serde_json::from_str(crate::check::SCHEMA).unwrap();
     for (part, fields) in [
-        ("shared", SHARED.to_vec()),
+        ("file", [SHARED, &["check"]].concat()),
         ("step", expectation::FIELDS.to_vec()),
-        ("check", [OWN, PARTS].concat()),
+        ("check", [SHARED, OWN, PARTS, expectation::FIELDS].concat()),
     ] {
-        let described = schema["$defs"][part]["properties"].as_object().unwrap().keys();
+        let described = schema["definitions"][part]["properties"].as_object().unwrap().keys();
         assert_eq!(
             described.map(String::as_str).collect::<BTreeSet<_>>(),
             fields.into_iter().collect()

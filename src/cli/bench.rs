@@ -8,10 +8,10 @@ use serde::Serialize;
 
 use super::exit::{Exit, Result};
 use super::output::Output;
+use super::threads::Threads;
 use super::values;
 use super::wording::grouped;
-use super::workers::{self, Threads};
-use crate::base::text;
+use crate::base::{ordered, text};
 use crate::batch::{Batch, Options, Outputs};
 use crate::{GameKind, Layout, Observations, State};
 
@@ -96,21 +96,22 @@ impl Bench {
         }
         let (start, (root, depth)) = (State::new(game), game.hints().perft_sample);
         let root = State::at(game.into(), root)?;
-        let one_thread = |thread: u64, _: &mut dyn FnMut() -> bool| {
+        let one_thread = |(): &mut (), thread: u64, _: &mut dyn FnMut() -> bool| {
             let mut seed = thread << 32;
-            self.rate(|| {
+            Some(self.rate(|| {
                 seed += 1;
                 match workload {
                     Workload::Perft => black_box(&root).perft(depth),
                     _ => Ok(start.playout(seed, u64::MAX).actions),
                 }
-            })
+            }))
         };
         let mut total = 0.0;
-        workers::in_order(threads, threads as u64, one_thread, |rate| {
+        let add = |rate: crate::Result<f64>| -> Result {
             total += rate?;
             Ok(())
-        })?;
+        };
+        ordered::map(&mut vec![(); threads], threads as u64, one_thread, add, &mut || false)?;
         Ok(total)
     }
 

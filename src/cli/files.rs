@@ -1,6 +1,6 @@
-//! The files that commands write. None is left half written.
+//! The files that commands write. None is left half written, and none is lost to one that is.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -8,6 +8,7 @@ use clap::Args;
 
 use super::exit::{Exit, Result};
 use super::interrupt;
+use crate::base::replacement::{Replacement, has_contents};
 use crate::record::Writer;
 
 /// `--out FILE --force`
@@ -26,13 +27,46 @@ impl Out {
         check_free(self.path.as_deref(), self.force)
     }
 
-    /// The file for records, if one was asked for.
-    pub fn records(&self) -> Result<Option<Writer>> {
+    /// Where the records go.
+    pub fn records(&self) -> Result<Records> {
         self.check_free()?;
-        let Some(path) = &self.path else { return Ok(None) };
+        let Some(path) = &self.path else { return Ok(Records::default()) };
         make_directory(path).map_err(|error| unwritable(path, &error))?;
-        Ok(Some(Writer::create(path, self.force)?))
+        let open = || if self.force { Writer::replace(path) } else { Writer::create(path, false) };
+        let is_pipe = is_pipe(path);
+        Ok(Records { writer: Some(warily(is_pipe, open)?), is_pipe, any: false })
     }
+}
+
+/// The file of `--out`, if there is one.
+#[derive(Default)]
+pub(super) struct Records {
+    writer: Option<Writer>,
+    is_pipe: bool,
+    any: bool,
+}
+
+impl Records {
+    pub fn write(&mut self, json: String) -> Result {
+        let Some(writer) = &mut self.writer else { return Ok(()) };
+        warily(self.is_pipe, || writer.write_json(json))?;
+        self.any = true;
+        Ok(())
+    }
+
+    /// Replaces an older file, unless there is no game to show for it.
+    pub fn finish(self) -> Result {
+        Ok(self.writer.filter(|_| self.any).map_or(Ok(()), Writer::finish)?)
+    }
+}
+
+fn is_pipe(path: &Path) -> bool {
+    path.exists() && !path.is_file()
+}
+
+/// A disk is waited for however slow it is, and a pipe only until Ctrl-C.
+fn warily<T>(is_pipe: bool, call: impl FnOnce() -> T) -> T {
+    if is_pipe { interrupt::on_pipe(call) } else { call() }
 }
 
 /// Refuses to go on if a file would be lost without `--force`.
@@ -41,11 +75,15 @@ pub(super) fn check_free(path: Option<&Path>, force: bool) -> Result {
     Err(Exit::usage(format_args!("{} exists already; --force overwrites it", path.display())))
 }
 
-/// Writes a whole file, or leaves none.
+/// Writes a whole file, or leaves things as they were.
 pub(super) fn save(path: &Path, text: &str) -> Result {
     interrupt::watch();
     let written = make_directory(path).and_then(|()| {
-        File::create(path)?.write_all(text.as_bytes()).inspect_err(|_| {
+        if has_contents(path) {
+            let (mut file, replacement) = Replacement::begin(path)?;
+            return file.write_all(text.as_bytes()).and_then(|()| replacement.finish(&file));
+        }
+        warily(is_pipe(path), || fs::write(path, text)).inspect_err(|_| {
             if path.symlink_metadata().is_ok_and(|found| found.is_file()) {
                 _ = fs::remove_file(path);
             }

@@ -18,10 +18,10 @@ mod replay;
 mod selfplay;
 mod setup;
 mod show;
+mod threads;
 mod values;
 mod verify;
 mod wording;
-mod workers;
 
 use std::ffi::OsString;
 

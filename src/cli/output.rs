@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::exit::{Exit, Result};
+use super::interrupt;
 
 /// Standard output, on which a closed pipe or a full disk is an [`Exit`] and not a panic.
 pub(super) struct Output<'a> {
@@ -28,8 +29,8 @@ impl<'a> Output<'a> {
 
     /// Writes text as it is, at once.
     pub fn write(&mut self, text: &str) -> Result {
-        let written = self.stream.write_all(text.as_bytes());
-        written.and_then(|()| self.stream.flush()).map_err(Exit::of_stdout)
+        let write = || self.stream.write_all(text.as_bytes()).and_then(|()| self.stream.flush());
+        interrupt::on_pipe(write).map_err(Exit::of_stdout)
     }
 
     /// Writes text, and ends its last line if it does not.

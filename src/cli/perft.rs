@@ -8,9 +8,10 @@ use serde_json::{Map, json};
 use super::exit::Result;
 use super::output::{self, Output};
 use super::setup::Setup;
-use super::workers::{self, Threads};
+use super::threads::Threads;
 use super::{interrupt, values};
 use crate::base::limits::MAX_PERFT_DEPTH;
+use crate::base::ordered;
 
 /// Count the sequences of DEPTH actions
 #[derive(Args)]
@@ -34,17 +35,18 @@ impl Perft {
         interrupt::watch();
         let tasks = first.len() as u64;
         let bar = output::progress(tasks, "first actions");
-        let count = |index: u64, stop: &mut dyn FnMut() -> bool| {
-            let mut child = state.clone();
+        let count = |(): &mut (), index: u64, stop: ordered::Stop<'_>| {
+            let mut child = state.without_history();
             child.apply_legal(state.legal_actions()[index as usize]);
-            child.perft_until(self.depth - 1, stop)
+            child.perft_until(self.depth - 1, stop).transpose()
         };
-        let mut counts = Vec::new();
-        workers::in_order(self.threads.count(tasks)?, tasks, count, |nodes| {
-            counts.extend(nodes?);
+        let (mut counts, workers) = (Vec::new(), &mut vec![(); self.threads.count(tasks)?]);
+        let take = |nodes: crate::Result<u64>| {
             bar.inc(1);
-            interrupt::check()
-        })?;
+            nodes.map(|nodes| counts.push(nodes))
+        };
+        ordered::map(workers, tasks, count, take, &mut interrupt::requested)?;
+        interrupt::check()?;
         drop(bar);
 
         let nodes = if self.depth == 0 { 1 } else { counts.iter().sum() };

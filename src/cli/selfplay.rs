@@ -9,10 +9,10 @@ use super::exit::Result;
 use super::files::Out;
 use super::output::{self, Output};
 use super::setup::Setup;
+use super::threads::Threads;
 use super::wording::{counted, grouped, tallied};
-use super::workers::{self, Threads};
 use super::{interrupt, values};
-use crate::base::{memory, rng};
+use crate::base::{memory, ordered, rng};
 use crate::record::Record;
 use crate::search::arena::{self, Tally};
 use crate::search::{Agent, Limits};
@@ -81,31 +81,36 @@ impl Selfplay {
         interrupt::watch();
         let (mut file, mut tally) = (self.out.records()?, Tally::default());
         let (bar, began) = (output::progress(self.games, "games"), Instant::now());
-        let play = |task: u64, stop: &mut dyn FnMut() -> bool| -> crate::Result<Vec<Played>> {
+        let play = |(): &mut (), task: u64, stop: ordered::Stop<'_>| {
             let indices = (task * share..self.games).take(share as usize);
             let whole = |index| Some(self.play(&start, index, stop)).filter(|_| !stop());
-            indices.map_while(whole).collect()
+            let games: crate::Result<Vec<_>> = indices.map_while(whole).collect();
+            Some(games).filter(|games| !games.as_ref().is_ok_and(Vec::is_empty))
         };
-        let result = workers::in_order(threads, tasks, play, |games| {
+        let take = |games: crate::Result<Vec<Played>>| -> Result {
             for Played { outcome, turns, actions, record } in games? {
-                file.as_mut().zip(record).map_or(Ok(()), |(file, json)| file.write_json(json))?;
+                record.map_or(Ok(()), |json| file.write(json))?;
                 tally.add(outcome, turns - start.turns(), actions);
             }
             bar.set_position(tally.games);
+            // What was played after Ctrl-C would leave gaps between the games.
             interrupt::check()
-        });
+        };
+        let result =
+            ordered::map(&mut vec![(); threads], tasks, play, take, &mut interrupt::requested);
         drop(bar);
         let interrupted = interrupt::requested();
         if result.is_err() && !interrupted {
             return result;
         }
+        file.finish()?;
 
         let (rules, seed, seconds) = (*start.rules(), self.seed, began.elapsed().as_secs_f64());
         let steps_per_second = tally.actions.total as f64 / seconds;
         let summary =
             Summary { rules, seed, tally, threads, seconds, steps_per_second, interrupted };
         out.result(&summary, summary.text())?;
-        result
+        interrupt::check()
     }
 
     fn play(
@@ -116,15 +121,16 @@ impl Selfplay {
     ) -> crate::Result<Played> {
         let (seed, limit) = (rng::hash([self.seed, index]), start.room_for(self.max_actions));
         if self.agent.is_none() && self.out.path.is_none() {
-            let Playout { outcome, actions, turns } = start.playout(seed, limit);
+            let Playout { outcome, actions, turns } = start.playout_until(seed, limit, stop);
             return Ok(Played { outcome, turns, actions: actions as usize, record: None });
         }
         let mut state = start.clone();
         match &self.agent {
             Some(spec) => play_with(Agent::new(spec, seed)?, &mut state, limit, stop)?,
-            None => _ = state.play_randomly(seed, limit),
+            None => _ = state.play_randomly_until(seed, limit, stop),
         }
-        let record = self.out.path.is_some().then(|| self.record(&state, index)).transpose()?;
+        let record =
+            (self.out.path.is_some() && !stop()).then(|| self.record(&state, index)).transpose()?;
         let actions = state.history().len() - start.history().len();
         Ok(Played { outcome: state.outcome(), turns: state.turns(), actions, record })
     }

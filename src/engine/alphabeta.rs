@@ -7,7 +7,6 @@ use std::cmp::Reverse;
 
 use super::Choice;
 use super::budget::{Budget, Limits};
-use crate::base::memory;
 use crate::base::rng::Rng;
 use crate::board::Outcome;
 use crate::board::cpu::{Cpu, compiled_for, with_cpu};
@@ -116,16 +115,18 @@ pub(super) fn search<G: Evaluation>(
     let expected =
         [limits.nodes, by_time, by_depth].into_iter().flatten().min().unwrap_or(u64::MAX);
     let mut entries = (expected / 8).clamp(64, 1 << 20).next_power_of_two() as usize;
-    while memory::ensure(entries * size_of::<Entry>()).is_err() {
-        entries /= 2;
-    }
+    // The table comes last and takes what memory there is, so the rest has its room first.
+    let (history, stack, mut table) = (vec![0; 2 << 15], Vec::with_capacity(1 << 12), Vec::new());
 
     let mut actions = at_a_glance(game, position, rng);
     let glance = actions[0].0;
     actions.iter_mut().for_each(|(error, _)| *error = rng.below(noise as usize + 1) as i32);
+    while entries > 64 && table.try_reserve_exact(entries).is_err() {
+        entries /= 2;
+    }
+    table.resize(entries, Entry::default());
     with_cpu!(|cpu| {
-        let (table, history) = (vec![Entry::default(); entries], vec![0; 2 << 15]);
-        let (stack, legal, buffer) = (Vec::new(), G::Legal::default(), ID_BUFFER);
+        let (legal, buffer) = (G::Legal::default(), ID_BUFFER);
         let mut search = Search { game, cpu, budget, table, history, stack, legal, buffer };
         search.deepen(
             position,

@@ -14,6 +14,8 @@ const EXPLORATION: f32 = std::f32::consts::SQRT_2;
 const MAX_NODES: usize = 1 << 22;
 /// A playout that is longer counts as a draw. The default turn limits end one sooner.
 const MAX_PLAYOUT: u64 = 4000;
+/// How many playouts' worth of doubt the value that is reported starts with.
+const DOUBT: f32 = 16.0;
 
 /// An action, and what came of it. A node's children stand side by side, in random order.
 #[derive(Clone, Copy, Default)]
@@ -59,9 +61,15 @@ pub(super) fn search<G: Game>(
         depth = depth.max(path.len() as u32);
     }
     let children = tree[tree[0].children()].iter();
+    let all: i64 = children.clone().map(|node| node.total).sum();
     let best = children.max_by_key(|node| (node.wins, node.visits, node.total)).unwrap_or(&tree[0]);
     let (nodes, stopped) = (budget.nodes, budget.stopped);
-    Choice { action: best.action, value: best.mean(), nodes, depth, stopped }
+    // An action may be the best only for having won its one playout. So its mean is drawn toward
+    // that of all the playouts, and that toward a draw.
+    let usual = all as f32 / (tree[0].visits as f32 + DOUBT);
+    let mean = (best.total as f32 + DOUBT * usual) / (best.visits as f32 + DOUBT);
+    let value = if best.wins { 1.0 } else { mean.clamp(-0.999, 0.999) };
+    Choice { action: best.action, value, nodes, depth, stopped }
 }
 
 /// Walks down to an action not tried before, and plays on at random. `path` gets each node on the
@@ -87,7 +95,7 @@ fn simulate<G: Game>(
             expand(game, tree, index, &position, rng);
         }
     }
-    playout(game, position, rng, MAX_PLAYOUT, |_| {}).outcome
+    playout(game, &mut position, rng, MAX_PLAYOUT, |_| {}).outcome
 }
 
 fn expand<G: Game>(

@@ -20,13 +20,13 @@ pub struct Playout {
 /// Plays to the end or for `max_actions`, and shows each action to `watch`.
 pub(crate) fn playout<G: Game>(
     game: &G,
-    position: G::Position,
+    from: &mut G::Position,
     rng: &mut Rng,
     max_actions: u64,
     mut watch: impl FnMut(G::Action),
 ) -> Playout {
     with_cpu!(|cpu| {
-        let (mut position, mut legal, mut actions) = (position, G::Legal::default(), 0);
+        let (mut position, mut legal, mut actions) = (*from, G::Legal::default(), 0);
         let mut outcome = game.generate(cpu, &position, &mut legal);
         while outcome.is_none() && actions < max_actions {
             let action = game.choose(cpu, &position, &legal, |count| rng.below(count));
@@ -34,6 +34,7 @@ pub(crate) fn playout<G: Game>(
             outcome = game.play(cpu, &mut position, action, &mut legal);
             actions += 1;
         }
+        *from = position;
         Playout { actions, turns: G::turns(&position), outcome }
     })
 }

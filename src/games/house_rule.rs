@@ -7,9 +7,6 @@ use crate::base::text;
 
 pub(crate) const MAX_TURN_LIMIT: u32 = 1_000_000;
 
-/// No game has more house rules than this.
-pub(crate) const MAX_HOUSE_RULES: usize = 8;
-
 /// A setting that changes a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -17,7 +17,11 @@ mod tests;
 
 pub(crate) use game::{Faults, Game, ID_BUFFER, IdBuffer, Profile, Shape, Words};
 #[cfg(not(target_os = "cuda"))]
-pub use {dispatch::GameKind, observations::Observations, rules::Rules};
+pub use {
+    dispatch::GameKind,
+    observations::{Observations, ObservationsOut},
+    rules::Rules,
+};
 #[cfg(not(target_os = "cuda"))]
 pub(crate) use {
     dispatch::{Family, FullGame, PerGame, map_game, on_both, on_game},
@@ -45,3 +49,15 @@ macro_rules! with_games {
 }
 
 pub(crate) use with_games;
+
+macro_rules! most_house_rules {
+    ($($(#[$doc:meta])* $kind:ident: $($variant:ident($game:ty) $(up to $side:literal)?),+;)*) => {{
+        let mut most = 0;
+        $($(let count = <$game as Game>::PROFILE.house_rules.len();
+        most = if count > most { count } else { most };)+)*
+        most
+    }};
+}
+
+/// The house rules of the game that has the most.
+pub(crate) const MAX_HOUSE_RULES: usize = with_games!(most_house_rules);

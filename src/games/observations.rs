@@ -3,6 +3,7 @@
 #![cfg(not(target_os = "cuda"))]
 
 use super::Game;
+use crate::base::out::Out;
 use crate::board::cpu::with_cpu;
 use crate::board::plane::{Layout, MAX_OBSERVATION};
 use crate::board::{Player, Size};
@@ -32,6 +33,50 @@ impl Observations<'_> {
             Self::U8(values, Layout::ChannelsFirst) => write(values),
             Self::U8(values, layout) => convert(&write, game.size(), layout, values),
             Self::F32(values, layout) => convert(&write, game.size(), layout, values),
+        }
+    }
+}
+
+/// [`Observations`] that may be uninitialised.
+#[derive(Debug)]
+pub enum ObservationsOut<'a> {
+    /// Bytes.
+    U8(Out<'a, u8>, Layout),
+    /// Floats.
+    F32(Out<'a, f32>, Layout),
+}
+
+impl<'a> From<Observations<'a>> for ObservationsOut<'a> {
+    fn from(observations: Observations<'a>) -> Self {
+        match observations {
+            Observations::U8(values, layout) => Self::U8(values.into(), layout),
+            Observations::F32(values, layout) => Self::F32(values.into(), layout),
+        }
+    }
+}
+
+impl<'a> ObservationsOut<'a> {
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::U8(values, _) => values.len(),
+            Self::F32(values, _) => values.len(),
+        }
+    }
+
+    /// Splits off the first `len` values.
+    #[inline(always)]
+    pub(crate) fn take(&mut self, len: usize) -> Self {
+        match self {
+            Self::U8(values, layout) => Self::U8(values.take(len), *layout),
+            Self::F32(values, layout) => Self::F32(values.take(len), *layout),
+        }
+    }
+
+    /// As [`Out::into_slice`].
+    pub fn into_slice(self) -> Observations<'a> {
+        match self {
+            Self::U8(values, layout) => Observations::U8(values.into_slice(), layout),
+            Self::F32(values, layout) => Observations::F32(values.into_slice(), layout),
         }
     }
 }

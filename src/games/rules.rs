@@ -11,8 +11,8 @@ use serde_json::Value;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::MAX_TEXT_BYTES;
 use crate::base::{json, text};
-use crate::games::house_rule::{MAX_HOUSE_RULES, RuleValue};
-use crate::games::{Game, GameKind, PerGame, Shape, on_game};
+use crate::games::house_rule::RuleValue;
+use crate::games::{Game, GameKind, MAX_HOUSE_RULES, PerGame, Shape, on_game};
 
 /// A game and a valid set of its house rules.
 ///
@@ -66,6 +66,13 @@ impl Rules {
         }
         game.check_house_rules(&codes).map_err(invalid)?;
         Ok(Self { game, codes, shape: (game.profile().shape)(&codes) })
+    }
+
+    /// For the Python package: whether [`Rules::new`] takes this for the name of a house rule.
+    #[doc(hidden)]
+    pub fn is_house_rule(game: GameKind, name: &str) -> bool {
+        let names: Vec<_> = game.house_rules().iter().map(|rule| rule.name).collect();
+        text::find("", name, &names).is_ok()
     }
 
     /// A game with the house rules of a JSON object, such as `{"mate": "off"}`.

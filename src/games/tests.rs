@@ -1,5 +1,6 @@
 //! Each fast path against the portable one.
 
+use crate::base::out::Out;
 use crate::base::rng::Rng;
 use crate::board::cpu::{Cpu, Portable, with_cpu};
 use crate::games::{Game, ID_BUFFER, PerGame, on_game};
@@ -37,8 +38,12 @@ fn streaming_writes_every_row_at_any_alignment() {
             let mut rows = expected.chunks(row_len);
             move |row: &mut [u8]| row.copy_from_slice(rows.next().unwrap())
         };
-        with_cpu!(|cpu| cpu.stream(&mut fast[offset..][..expected.len()], row_len, writer()));
-        Portable.stream(&mut portable, row_len, writer());
+        with_cpu!(|cpu| cpu.stream(
+            Out::Init(&mut fast[offset..][..expected.len()]),
+            row_len,
+            writer()
+        ));
+        Portable.stream(Out::Init(&mut portable), row_len, writer());
         assert_eq!(
             (fast, &portable),
             ([&vec![9; offset], &expected[..], &[9]].concat(), &expected)

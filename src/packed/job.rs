@@ -5,7 +5,7 @@ use core::cell::Cell;
 
 use super::element::Element;
 use super::row::{self, Row};
-use crate::games::house_rule::MAX_HOUSE_RULES;
+use crate::games::MAX_HOUSE_RULES;
 use crate::games::{Game, Shape};
 
 /// The size of a block in every launch. Small blocks spread a small batch over more of the GPU.

@@ -16,7 +16,7 @@ use crate::base::limits::{MAX_GAMES, MAX_STARTS};
 use crate::base::pool::Pool;
 use crate::base::threads::cores;
 use crate::board::cpu::with_cpu;
-use crate::games::house_rule::MAX_HOUSE_RULES;
+use crate::games::MAX_HOUSE_RULES;
 use crate::games::{Game, PerGame, Rules, on_game};
 
 /// The games in a thread's unit of work.

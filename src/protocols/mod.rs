@@ -1,5 +1,6 @@
 //! Talking to other programs in lines: UGI, the protocol of `verify`, and child processes.
 
+mod group;
 pub(crate) mod input;
 pub(crate) mod process;
 pub(crate) mod ugi;

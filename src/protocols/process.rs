@@ -11,6 +11,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::group::Group;
 use super::{Interrupted, TICK, input};
 use crate::base::error::{Error, Result};
 use crate::base::{text, threads};
@@ -54,6 +55,7 @@ impl fmt::Display for Fault {
 /// A running engine. Dropping it closes its input, and then kills it and all that it started.
 pub(crate) struct Process {
     child: Option<Child>,
+    group: Option<Group>,
     input: Option<Sender<String>>,
     output: Receiver<Result<String>>,
     stderr: Arc<Mutex<VecDeque<u8>>>,
@@ -63,7 +65,7 @@ pub(crate) struct Process {
 
 impl Process {
     /// Starts a command, split into words as a shell would, but with no shell. It has a process
-    /// group of its own, which Ctrl-C does not reach: the caller must live to drop it.
+    /// group of its own, which Ctrl-C does not reach.
     pub fn spawn(command_line: &str, interrupted: Interrupted) -> Result<Self> {
         let failed = |why: &dyn fmt::Display| {
             Error::argument(format!("cannot start the engine {command_line:?}: {why}"))
@@ -74,9 +76,8 @@ impl Process {
         let (program, arguments) = words.split_first().ok_or_else(|| failed(&"it is empty"))?;
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         threads::ensure_room(3)?;
+        let group = Group::around(&mut command).map_err(|error| failed(&error))?;
         let mut child = command.spawn().map_err(|error| failed(&error))?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((mut stdin, stdout), mut errors) = pipes.expect("all three are piped");
@@ -84,7 +85,7 @@ impl Process {
         let (input, to_write) = mpsc::channel::<String>();
         // From here on, a failure drops it and so ends the engine.
         let mut process = Self::new(mpsc::channel().1, interrupted);
-        (process.child, process.input) = (Some(child), Some(input));
+        (process.child, process.group, process.input) = (Some(child), Some(group), Some(input));
         process.output = input::lines(stdout, MAX_LINE_BYTES)?;
         threads::spawn(move || {
             _ = to_write.iter().try_for_each(|line| stdin.write_all(line.as_bytes()));
@@ -103,6 +104,7 @@ impl Process {
     fn new(output: Receiver<Result<String>>, interrupted: Interrupted) -> Self {
         Self {
             child: None,
+            group: None,
             input: None,
             output,
             stderr: Arc::default(),
@@ -174,12 +176,7 @@ impl Process {
             status = child.try_wait().ok().flatten();
             status.is_some()
         });
-        // A launcher such as `dotnet run` has the real engine as a child of its own.
-        #[cfg(unix)]
-        {
-            use nix::sys::signal::{Signal, killpg};
-            _ = killpg(nix::unistd::Pid::from_raw(child.id() as i32), Signal::SIGKILL);
-        }
+        self.group = None;
         _ = child.kill();
         _ = child.wait();
         status.map(|status| status.to_string())

@@ -1,38 +1,37 @@
 //! Lines of text, however they were saved. Every file that the project reads comes through here.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
+
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::memory;
 
-/// What Windows-1252 has from 0x80 to 0x9f. Its other bytes are their own code points.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+/// An input, with the bytes that told its encoding put back in front.
+type Whole<R> = Chain<Cursor<Vec<u8>>, R>;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Encoding {
-    /// UTF-8, or Windows-1252 in a line that is not UTF-8.
-    Bytes,
-    Utf16 {
-        big_endian: bool,
-    },
-}
-
-/// Reads UTF-8 and UTF-16, with or without a byte order mark, and lines ended by LF, CRLF or CR.
+/// Reads UTF-8 and UTF-16, with or without a byte order mark, and lines ended by LF, CRLF or CR. A
+/// line that is not UTF-8 is read as Windows-1252.
+///
 /// It holds one line at a time, and ends after an error.
 pub(crate) struct Lines<R> {
-    input: BufReader<io::Chain<io::Cursor<Vec<u8>>, R>>,
-    encoding: Encoding,
+    /// The input, until its encoding is known; and from then on its text.
+    unread: Option<Whole<R>>,
+    text: Option<BufReader<DecodeReaderBytes<Whole<R>, Vec<u8>>>>,
+    /// As much of the next line as has come.
+    line: Vec<u8>,
     max_bytes: usize,
     number: usize,
-    after_return: bool,
+    /// What ended the last line, if anything did.
+    end: Option<u8>,
     ended: bool,
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R, max_bytes: usize) -> Self {
-        let input = BufReader::with_capacity(1 << 16, io::Cursor::default().chain(input));
-        let encoding = Encoding::Bytes;
-        Self { input, encoding, max_bytes, number: 0, after_return: false, ended: false }
+        let unread = Some(Cursor::default().chain(input));
+        Self { unread, text: None, line: Vec::new(), max_bytes, number: 0, end: None, ended: false }
     }
 
     /// The number of the line that was read last, from 1.
@@ -40,44 +39,45 @@ impl<R: Read> Lines<R> {
         self.number
     }
 
-    /// Tells the encoding from the first two bytes, which are then put back.
-    fn sniff(&mut self) -> io::Result<()> {
-        let (front, rest) = self.input.get_mut().get_mut();
+    /// Whether the input ended within that line.
+    pub fn is_unfinished(&self) -> bool {
+        self.end.is_none()
+    }
+
+    /// Tells UTF-16 by its first two bytes, since files without a mark have always been read.
+    fn open(&mut self) -> io::Result<()> {
+        let Some((front, rest)) = self.unread.as_mut().map(Chain::get_mut) else { return Ok(()) };
         rest.take(2).read_to_end(front.get_mut())?;
-        self.encoding = match front.get_ref()[..] {
-            [0xfe, 0xff] | [0, 1..=255] => Encoding::Utf16 { big_endian: true },
-            [0xff, 0xfe] | [1..=255, 0] => Encoding::Utf16 { big_endian: false },
-            _ => Encoding::Bytes,
+        let encoding = match front.get_ref()[..] {
+            [0xfe, 0xff] | [0, 1..=255] => Some(UTF_16BE),
+            [0xff, 0xfe] | [1..=255, 0] => Some(UTF_16LE),
+            _ => None,
         };
+        let mut builder = DecodeReaderBytesBuilder::new();
+        builder.encoding(encoding).bom_sniffing(false).strip_bom(false);
+        let text = self.unread.take().map(|whole| builder.build(whole));
+        self.text = text.map(|text| BufReader::with_capacity(1 << 16, text));
         Ok(())
     }
 
-    /// Adds to `line` until a CR or an LF, which it returns, or until `line` is too long.
-    fn read_until_break(&mut self, line: &mut Vec<u8>) -> Result<Option<u8>> {
-        while line.len() <= self.max_bytes {
-            let bytes = match self.input.fill_buf() {
+    /// Adds to the line until a CR or an LF, which it returns, or until the line is too long.
+    fn read_until_break(&mut self) -> Result<Option<u8>> {
+        self.open()?;
+        while let Some(text) = self.text.as_mut().filter(|_| self.line.len() <= self.max_bytes) {
+            let bytes = match text.fill_buf() {
                 Ok([]) => break,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 bytes => bytes?,
             };
-            if let Encoding::Utf16 { big_endian } = self.encoding {
-                let mut unit = [0; 2];
-                self.input.read_exact(&mut unit).map_err(|error| match error.kind() {
-                    io::ErrorKind::UnexpectedEof => no_text(),
-                    _ => error.into(),
-                })?;
-                line.try_reserve(unit.len())?;
-                match if big_endian { unit } else { [unit[1], unit[0]] } {
-                    [0, end @ (b'\r' | b'\n')] => return Ok(Some(end)),
-                    unit => line.extend(unit),
-                }
+            if self.end.take() == Some(b'\r') && bytes[0] == b'\n' {
+                text.consume(1);
                 continue;
             }
             let len = bytes.iter().take_while(|byte| !matches!(byte, b'\r' | b'\n')).count();
             let end = bytes.get(len).copied();
-            line.try_reserve(len)?;
-            line.extend(&bytes[..len]);
-            self.input.consume(len + usize::from(end.is_some()));
+            self.line.try_reserve(len)?;
+            self.line.extend(&bytes[..len]);
+            text.consume(len + usize::from(end.is_some()));
             if end.is_some() {
                 return Ok(end);
             }
@@ -86,48 +86,25 @@ impl<R: Read> Lines<R> {
     }
 
     fn read(&mut self) -> Result<Option<String>> {
-        if self.number == 0 {
-            self.sniff()?;
-        }
-        self.number += 1;
-        let mut line = Vec::new();
-        let mut end = self.read_until_break(&mut line)?;
-        if self.after_return && line.is_empty() && end == Some(b'\n') {
-            end = self.read_until_break(&mut line)?;
-        }
-        self.after_return = end == Some(b'\r');
+        self.end = self.read_until_break()?;
+        let line = std::mem::take(&mut self.line);
         if line.len() > self.max_bytes {
             let message = format!("the line is longer than the limit of {} bytes", self.max_bytes);
             return Err(Error::new(ErrorKind::Limit, message));
-        } else if end.is_none() && line.is_empty() {
-            self.number -= 1;
+        } else if line.contains(&0) {
+            return Err(Error::new(ErrorKind::InvalidData, "this is not UTF-8 or UTF-16 text"));
+        } else if self.end.is_none() && line.is_empty() {
             return Ok(None);
         }
-        // Room for the text, which may be thrice as long, and for its reader to copy it.
-        memory::ensure(6 * line.len())?;
-        let mut text = decode(line, self.encoding);
-        if text.contains('\0') {
-            return Err(no_text());
-        }
+        memory::ensure_margin(line.len())?;
+        let mut text = String::from_utf8(line).or_else(|other| {
+            memory::ensure(3 * other.as_bytes().len())?;
+            Ok::<_, Error>(WINDOWS_1252.decode_without_bom_handling(other.as_bytes()).0.into())
+        })?;
         // Files that were joined have a mark at the start of each part.
         text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
         Ok(Some(text))
     }
-}
-
-fn no_text() -> Error {
-    Error::new(ErrorKind::InvalidData, "this is not UTF-8 or UTF-16 text")
-}
-
-fn decode(line: Vec<u8>, encoding: Encoding) -> String {
-    if encoding != Encoding::Bytes {
-        let units = line.as_chunks().0.iter().map(|&unit| u16::from_be_bytes(unit));
-        return String::from_utf16_lossy(&units.collect::<Vec<_>>());
-    }
-    String::from_utf8(line).unwrap_or_else(|error| {
-        let special = |byte: u8| WINDOWS_1252.chars().nth(byte.checked_sub(0x80)?.into());
-        error.as_bytes().iter().map(|&byte| special(byte).unwrap_or(byte.into())).collect()
-    })
 }
 
 impl<R: Read> Iterator for Lines<R> {
@@ -135,6 +112,7 @@ impl<R: Read> Iterator for Lines<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let line = if self.ended { None } else { self.read().transpose() };
+        self.number += usize::from(line.is_some());
         self.ended = !matches!(line, Some(Ok(_)));
         line
     }

@@ -19,7 +19,7 @@
 #[cfg(feature = "check")]
 pub(crate) mod action_list;
 pub(crate) mod lines;
-mod stream;
+pub(crate) mod stream;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -28,7 +28,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::json::{self, Versioned};
 use crate::base::limits::{MAX_RECORD_BYTES, MAX_TAG_NESTING};
 use crate::base::text;
-use crate::board::{Outcome, Player, Reason};
+use crate::board::{Outcome, Player};
 use crate::games::{GameKind, Rules, Settings};
 use crate::search::arena;
 use crate::state::State;
@@ -43,7 +43,8 @@ pub struct Record {
     pub start: Option<String>,
     /// The actions, as text.
     pub actions: Vec<String>,
-    /// The result, if the game was finished. [`Reason::Forfeit`] may end a game in any position.
+    /// The result, if the game was finished. A [conclusion](State::conclude) may end a game in
+    /// any position.
     pub outcome: Option<Outcome>,
     /// Whatever else the writer has to say, such as the players' names.
     pub tags: Map<String, Value>,
@@ -157,19 +158,17 @@ impl Record {
     pub fn replay(&self) -> Result<State> {
         let mut state = State::at(self.rules, self.start.as_deref())?;
         state.apply_all(&self.actions)?;
-        self.check_outcome(&state)?;
+        self.finish(&mut state)?;
         Ok(state)
     }
 
-    pub(crate) fn check_outcome(&self, last: &State) -> Result<()> {
-        let agrees = match self.outcome {
-            None if !self.states_outcome => true,
-            Some(Outcome { reason: Reason::Forfeit, winner }) => {
-                winner.is_some() && last.outcome().is_none()
-            }
-            outcome => outcome == last.outcome(),
-        };
-        if agrees {
+    /// Concludes the last state if the record says so, and holds the two outcomes together.
+    pub(crate) fn finish(&self, last: &mut State) -> Result<()> {
+        if let Some(Outcome { winner, reason }) = self.outcome {
+            // What cannot be concluded so is found out below.
+            _ = last.conclude(winner, reason);
+        }
+        if self.outcome == last.outcome() || (self.outcome.is_none() && !self.states_outcome) {
             return Ok(());
         }
         let [stated, actual] = [self.outcome, last.outcome()].map(outcome_text);
@@ -202,6 +201,7 @@ pub(crate) fn outcome_text(outcome: Option<Outcome>) -> String {
 #[cfg(feature = "cli")]
 pub(crate) fn standing(state: &State) -> String {
     match state.explain_outcome() {
+        Some(why) if why.rule.is_empty() => format!("{}: {}", why.outcome, why.message),
         Some(why) => format!("{}, by {}: {}", why.outcome, why.rule, why.message),
         None => format!("{} to act", state.player()),
     }

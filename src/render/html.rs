@@ -110,7 +110,12 @@ impl Film {
     fn of(game: &State) -> Result<Self> {
         let mut state = State::from_position(*game.rules(), &game.start_position())?;
         let (mut film, mut turn, mut last_player) = (Self::default(), Vec::new(), None);
-        film.add(&state, &turn, None);
+        // The last frame is the game itself, which may have been concluded.
+        let mut add = |state: &State, turn: &[Explanation], caption| {
+            let is_last = state.history().len() == game.history().len();
+            film.add(if is_last { game } else { state }, turn, caption);
+        };
+        add(&state, &turn, None);
         for &id in game.history() {
             let (player, explanation) = (state.player(), state.explain(id)?);
             if last_player.replace(player) != Some(player) {
@@ -126,7 +131,7 @@ impl Film {
                 Caption(number, player.to_string(), action.to_string(), explanation.rule, message);
             turn.push(explanation);
             state.apply(id)?;
-            film.add(&state, &turn, Some(caption));
+            add(&state, &turn, Some(caption));
         }
         Ok(film)
     }

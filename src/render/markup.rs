@@ -1,7 +1,7 @@
 //! Text within XML and HTML.
 
 /// Text as the content of an element, or of an attribute in double quotes.
-pub(crate) fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let escaped = text.chars().map(|c| match c {
         '&' => "&amp;".into(),
         '<' => "&lt;".into(),

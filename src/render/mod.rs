@@ -18,7 +18,7 @@ use crate::base::error::Result;
 use crate::base::limits::MAX_TEXT_BYTES;
 use crate::base::memory;
 use crate::state::State;
-pub(crate) use markup::escape;
+use markup::escape;
 #[cfg(feature = "raster")]
 pub use raster::Image;
 

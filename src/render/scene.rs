@@ -46,6 +46,7 @@ fn removed(turn: &[Explanation]) -> impl Iterator<Item = Square> {
 /// Whose turn it is, or how the game has ended.
 pub(super) fn status(state: &State) -> String {
     match state.explain_outcome() {
+        Some(end) if end.rule.is_empty() => format!("Game over: {}. {}", end.outcome, end.message),
         Some(end) => format!("Game over: {}. {}: {}", end.outcome, end.rule, end.message),
         None => format!("{} to act", state.player()),
     }

@@ -92,6 +92,11 @@ impl Clone for Agent {
         let (spec, rng) = (self.spec.clone(), self.rng.clone());
         Self { spec, strategy: self.strategy, rng, stopper: Stopper::default() }
     }
+
+    /// The stoppers that this one has handed out go on working.
+    fn clone_from(&mut self, source: &Self) {
+        *self = Self { stopper: self.stopper(), ..source.clone() };
+    }
 }
 
 impl fmt::Display for Agent {

@@ -7,7 +7,7 @@ use crate::engine::{self, Playout};
 use crate::games::{Game, on_game};
 
 /// The random actions between two questions to `stop`.
-const PATIENCE: u64 = 4096;
+const PATIENCE: u64 = 1024;
 
 impl State {
     /// The number of sequences of `depth` actions from here.
@@ -25,17 +25,38 @@ impl State {
     ///
     /// As [`State::perft`].
     pub fn perft_until(&self, depth: u32, stop: &mut dyn FnMut() -> bool) -> Result<Option<u64>> {
-        on_game!(&self.history, |History { game, position, .. }| {
+        let concluded = self.conclusion().is_some();
+        let stop = &mut || concluded || stop();
+        let count = on_game!(&self.history, |History { game, position, .. }| {
             engine::perft(game, position, depth, stop)
-        })
+        })?;
+        Ok(if concluded { Some((depth == 0).into()) } else { count })
     }
 
     /// Plays uniformly random actions on a copy, to the end or for `max_actions`, as fast as can
     /// be. Without a turn limit, some games never end.
     pub fn playout(&self, seed: u64, max_actions: u64) -> Playout {
+        self.playout_until(seed, max_actions, &mut || false)
+    }
+
+    /// [`State::playout`], which asks `stop` every few milliseconds and ends if told to.
+    pub(crate) fn playout_until(
+        &self,
+        seed: u64,
+        max_actions: u64,
+        stop: &mut dyn FnMut() -> bool,
+    ) -> Playout {
+        let mut all = Playout { actions: 0, turns: self.turns(), outcome: self.outcome() };
+        let rng = &mut Rng::new(seed, 0);
         on_game!(&self.history, |History { game, position, .. }| {
-            engine::playout(game, *position, &mut Rng::new(seed, 0), max_actions, |_| {})
-        })
+            let mut position = *position;
+            while all.actions < max_actions && all.outcome.is_none() && !stop() {
+                let stretch = PATIENCE.min(max_actions - all.actions);
+                let more = engine::playout(game, &mut position, rng, stretch, |_| {});
+                all = Playout { actions: all.actions + more.actions, ..more };
+            }
+        });
+        all
     }
 
     /// Plays the actions of [`State::playout`] on this state, as far as its history has room
@@ -55,9 +76,9 @@ impl State {
         on_game!(&mut self.history, |history| {
             let game = history.game.clone();
             while played < wanted && history.outcome.is_none() && !stop() {
-                let (position, stretch) = (history.position, PATIENCE.min(wanted - played));
+                let (mut position, stretch) = (history.position, PATIENCE.min(wanted - played));
                 let record = |action| history.push(game.encode(action));
-                played += engine::playout(&game, position, rng, stretch, record).actions;
+                played += engine::playout(&game, &mut position, rng, stretch, record).actions;
             }
         });
         played

@@ -63,8 +63,9 @@ impl<G: FullGame> History<G> {
         }
     }
 
-    pub fn pop(&mut self) -> Option<u16> {
-        let id = self.ids.pop()?;
+    /// Goes back to where `len` actions had been played. A conclusion is taken back too.
+    pub fn truncate(&mut self, len: usize) {
+        self.ids.truncate(len);
         let checkpoint = self.ids.len() / STRIDE;
         self.checkpoints.truncate(checkpoint + 1);
         self.position = self.checkpoints[checkpoint];
@@ -72,7 +73,11 @@ impl<G: FullGame> History<G> {
             self.position = self.after(self.position, id).0;
         }
         self.advance(None);
-        Some(id)
+    }
+
+    /// Ends a game that its position does not end.
+    pub fn conclude(&mut self, outcome: Outcome) {
+        (self.outcome, self.legal_len) = (Some(outcome), 0);
     }
 
     /// What a legal action makes of a position.

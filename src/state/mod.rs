@@ -1,5 +1,6 @@
 //! A game chosen at run time, with its history.
 
+mod conclusion;
 mod exploration;
 mod history;
 mod queries;
@@ -17,14 +18,14 @@ use crate::board::explanation::{Explanation, OutcomeExplanation};
 use crate::board::plane::Layout;
 use crate::board::{Action, Outcome, Player};
 use crate::games::{FullGame, Notation, Observations};
-use crate::games::{Game, PerGame, Rules, map_game, on_game};
+use crate::games::{Game, PerGame, Rules, map_game, on_both, on_game};
 use crate::packed::row;
 pub(crate) use history::{Histories, History};
 
 /// A game in progress or finished: its rules, its position and the actions that led there.
 ///
-/// Two states are equal if their rules and positions are, whatever their histories. Through serde
-/// a state is its game, house rules, first position and actions as text.
+/// Two states are equal if their rules, positions and outcomes are, whatever their histories.
+/// Through serde a state is its game, house rules, first position and actions as text.
 ///
 /// ```
 /// use outflank::{GameKind, State};
@@ -204,14 +205,35 @@ impl State {
         on_game!(&mut self.history, |history| history.push(id));
     }
 
-    /// Takes back the last action, and returns its id.
+    /// Takes back the last action, and returns its id. After [`State::conclude`] it takes back that
+    /// alone, and returns [`State::NO_ACTION`].
     ///
     /// # Errors
     ///
-    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if the history is empty.
+    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if there is nothing to take back.
     pub fn undo(&mut self) -> Result<u16> {
-        let id = on_game!(&mut self.history, |history| history.pop());
-        id.ok_or_else(|| Error::argument("there is no action to undo"))
+        let (id, len) = match self.history().split_last() {
+            _ if self.conclusion().is_some() => (Self::NO_ACTION, self.history().len()),
+            Some((&last, rest)) => (last, rest.len()),
+            None => return Err(Error::argument("there is no action to undo")),
+        };
+        self.truncate(len);
+        Ok(id)
+    }
+
+    /// For the Python package: takes back all but the first `len` actions at once.
+    #[doc(hidden)]
+    pub fn truncate(&mut self, len: usize) {
+        on_game!(&mut self.history, |history| history.truncate(len));
+    }
+
+    /// For the Python package: a copy whose cost does not follow the length of the game.
+    #[doc(hidden)]
+    pub fn without_history(&self) -> Self {
+        let history = map_game!(&self.history, |History { game, position, .. }| {
+            History::new(*position, game.clone())
+        });
+        Self { rules: self.rules, history }.concluded_like(self)
     }
 
     /// Says whether an action is legal, by which rule, and what it would do.
@@ -277,7 +299,7 @@ impl State {
     /// For each action id, 1 if it is legal and otherwise 0.
     pub fn action_mask(&self) -> Vec<i8> {
         let mut mask = vec![0; self.rules.num_actions()];
-        crate::board::plane::write_mask(self.legal_actions(), &mut mask);
+        crate::board::plane::write_mask(self.legal_actions(), mask.as_mut_slice().into());
         mask
     }
 
@@ -289,7 +311,7 @@ impl State {
     /// [`Rules::num_actions`] values.
     pub fn write_action_mask(&self, out: &mut [i8]) -> Result<()> {
         Error::check_len("the action mask", out.len(), self.rules.num_actions())?;
-        crate::board::plane::write_mask(self.legal_actions(), out);
+        crate::board::plane::write_mask(self.legal_actions(), out.into());
         Ok(())
     }
 
@@ -302,7 +324,7 @@ impl State {
     /// The same game, history and all, mirrored left to right.
     pub fn mirrored(&self) -> Self {
         let history = map_game!(&self.history, |history| history.mirrored(&self.rules));
-        Self { rules: self.rules, history }
+        Self { rules: self.rules, history }.concluded_like(self)
     }
 }
 
@@ -310,12 +332,27 @@ impl Clone for State {
     fn clone(&self) -> Self {
         Self { rules: self.rules, history: map_game!(&self.history, |history| history.clone()) }
     }
+
+    /// A copy of an earlier moment of the same game only plays the actions that it lacks.
+    fn clone_from(&mut self, source: &Self) {
+        let lacking = source.history().strip_prefix(self.history()).filter(|ids| ids.len() < 64);
+        let goes_on = self.rules == source.rules
+            && self.outcome().is_none()
+            && source.conclusion().is_none()
+            && on_both!(&self.history, &source.history, |ours, theirs| ours.start()
+                == theirs.start());
+        match lacking.filter(|_| goes_on) {
+            Some(ids) => ids.iter().for_each(|&id| self.apply_legal(id)),
+            None => *self = source.clone(),
+        }
+    }
 }
 
 impl PartialEq for State {
     fn eq(&self, other: &Self) -> bool {
         self.key() == other.key()
             && self.rules == other.rules
+            && self.outcome() == other.outcome()
             && self.position() == other.position()
     }
 }

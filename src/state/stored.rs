@@ -6,7 +6,7 @@ use super::State;
 use crate::base::error::Result;
 use crate::base::json::{self, Versioned};
 use crate::base::limits::MAX_RECORD_BYTES;
-use crate::board::Action;
+use crate::board::{Action, Outcome};
 use crate::games::{GameKind, Settings};
 
 #[derive(Serialize, Deserialize)]
@@ -20,6 +20,9 @@ struct Stored {
     start: Option<String>,
     #[serde(default)]
     actions: Vec<String>,
+    /// A conclusion. Any other outcome follows from the actions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    outcome: Option<Outcome>,
 }
 
 impl Versioned for Stored {
@@ -35,12 +38,16 @@ impl Stored {
     fn restore(self) -> Result<State> {
         let mut state = State::at(self.rules.resolve(self.game)?, self.start.as_deref())?;
         state.apply_all(&self.actions)?;
+        if let Some(Outcome { winner, reason }) = self.outcome {
+            state.conclude(winner, reason)?;
+        }
         Ok(state)
     }
 }
 
 impl State {
-    /// The state as JSON: `version`, `game`, `rules`, `start` and `actions`.
+    /// The state as JSON: `version`, `game`, `rules`, `start`, `actions`, and the `outcome` of a
+    /// game that was concluded.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a state is text and numbers")
     }
@@ -65,6 +72,7 @@ impl Serialize for State {
             rules: self.rules.settings(),
             start: Some(self.start_position()),
             actions: self.history_moves().iter().map(Action::to_string).collect(),
+            outcome: self.conclusion(),
         };
         stored.serialize(serializer)
     }

@@ -1,6 +1,6 @@
 //! From a caller's action to its id, or to the reason that it is refused.
 
-use super::History;
+use super::{History, conclusion};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::board::action_ref::{self, ActionRef};
 use crate::board::explanation::{Citation, Explanation, OutcomeExplanation, Permit, refuse};
@@ -106,7 +106,10 @@ impl<G: FullGame> History<G> {
 
     pub fn explain_outcome(&self) -> Option<OutcomeExplanation> {
         let outcome = self.outcome?;
-        let Citation { rule, message } = self.game.explain_outcome(&self.position, outcome);
+        let Citation { rule, message } = match conclusion::explain(outcome) {
+            Some(message) => Citation { rule: "", message },
+            None => self.game.explain_outcome(&self.position, outcome),
+        };
         Some(OutcomeExplanation { outcome, rule, message })
     }
 }

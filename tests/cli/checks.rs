@@ -281,7 +281,7 @@ fn a_junit_report_keeps_names_as_text_and_is_never_stale() {
     report(&shell, "name = \"<b> & \\u0001\\\"\"\nlegal = []\n[[check]]\nperft = [102]", 1);
     shell.fails("outflank check a.toml --junit out/report.xml", 1, "1 passed, 1 failed");
     let xml = shell.read("out/report.xml");
-    assert!(xml.contains(r#"<testsuites tests="2" failures="1""#), "{xml}");
+    assert!(xml.contains(r#"check" tests="2" skipped="0" failures="1""#), "{xml}");
     assert!(xml.contains("name=\"&lt;b&gt; &amp; \u{fffd}&quot;\""), "{xml}");
     shell.fails("outflank check absent --junit out/report.xml", 2, "absent");
     assert!(shell.read("out/report.xml").contains(r#"errors="1""#));

@@ -89,5 +89,7 @@ fn bad_commands_are_named_and_never_answered_about_another_position() {
     }
     assert_says(&engine.ask("go depth 1"), "f6-f7 is illegal");
     assert_eq!(engine.line().unwrap(), "bestmove none");
+    assert_says(&engine.ask("query gameover"), "f6-f7 is illegal");
+    assert_eq!(engine.line().unwrap(), "response true");
     assert_says(&engine.ask("uginewgame\ngo depth x"), "depth takes a whole number");
 }

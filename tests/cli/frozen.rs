@@ -57,6 +57,22 @@ fn records_lead_to_the_same_positions_and_are_written_the_same() {
 }
 
 #[test]
+fn conclusions_are_kept_by_states_and_shown_by_replay() {
+    let (shell, file) = (Shell::new(), "tests/frozen/concluded.jsonl");
+    for (line, only) in shell.read(file).lines().zip(1..) {
+        let record = Record::from_json(line).unwrap();
+        let state = record.replay().unwrap();
+        assert_eq!(state.outcome(), record.outcome);
+        assert_eq!(outflank::State::from_json(line).unwrap().to_json(), state.to_json());
+        assert_eq!(Record::from(&state).outcome, record.outcome);
+        let said = shell.ok(&format!("outflank replay {file} --only {only} --html {only}.html"));
+        assert!(said.contains(record.outcome.unwrap().reason.name()), "{said}");
+        let page = shell.read(&format!("{only}.html"));
+        assert!(page.contains(&state.explain_outcome().unwrap().message));
+    }
+}
+
+#[test]
 fn checks_pass_in_each_format() {
     let [toml, json, lines] = ["toml", "json", "jsonl"].map(|format| {
         let report = check::run([format!("{ROOT}/tests/frozen/checks.{format}")]).unwrap();

@@ -52,7 +52,7 @@ fn the_game_is_recorded_on_resigning_and_on_ctrl_c() {
     let command = "play bayonet --seat Black --opponent random --force -o games.jsonl";
     typed(&shell, command, "auto\nresign");
     let (record, outcome) = (&records(&shell)[0], records(&shell)[0].outcome.unwrap());
-    assert_eq!((outcome.winner, outcome.reason), (Some(Player::White), Reason::Forfeit));
+    assert_eq!((outcome.winner, outcome.reason), (Some(Player::White), Reason::Resignation));
     assert!(record.actions.len() > 14 && record.tags["black"] == "person");
 
     let play = Running::start(&shell, command);

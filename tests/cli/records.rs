@@ -143,7 +143,7 @@ fn replay_names_what_is_wrong_and_its_line() {
     shell.fails("outflank replay games --rule files=5", 2, "for a list of actions");
     shell.fails("outflank replay /dev/null", 2, "0 games");
     shell.fails("outflank replay absent", 2, "absent: No such file");
-    shell.fails("printf '{\\0x' | outflank replay -", 2, "not UTF-8 or UTF-16");
+    shell.fails("printf '{\\0x' | outflank replay -", 2, "stdin:1: invalid JSON");
     shell.fails("head -c 100 /dev/zero | outflank replay -", 2, "not UTF-8 or UTF-16");
 }
 

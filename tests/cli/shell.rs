@@ -42,6 +42,8 @@ impl Shell {
     }
 
     pub fn command(&self, line: &str) -> Command {
+        // A job in the background ignores Ctrl-C. A child inherits that, but not a handler.
+        _ = ctrlc::set_handler(|| std::process::exit(130));
         let binaries = Path::new(BINARY).parent().unwrap().display();
         let mut command = Command::new("bash");
         command.args(["-o", "pipefail", "-c", line]).current_dir(&self.0).stdin(Stdio::null());

@@ -55,12 +55,68 @@ fn a_full_stdout_is_an_error_and_loses_no_file() {
 fn a_file_that_cannot_grow_holds_whole_games() {
     let shell = Shell::new();
     for endless in ["selfplay bayonet", "arena bayonet random random"] {
-        let line = format!("ulimit -f 20; outflank {endless} -n 1000000000 -o games.jsonl --force");
-        shell.fails(&line, 2, "games.jsonl: File too large");
+        let line = format!("ulimit -f 20; outflank {endless} -n 1000000000 -o games.jsonl");
+        shell.fails(&format!("rm -f games.jsonl; {line}"), 2, "games.jsonl: File too large");
         assert!(!records(&shell).is_empty());
     }
-    shell.fails("ulimit -f 0; outflank play bayonet -o games.jsonl --force", 2, "File too large");
-    assert_eq!(shell.read("games.jsonl"), "");
+}
+
+#[test]
+fn a_file_is_replaced_whole_or_not_at_all() {
+    let shell = Shell::new();
+    shell.write("old/games", "precious");
+    for failing in [
+        "selfplay bayonet -n 99 -o".into(),
+        "arena bayonet random random -n 98 -o".into(),
+        "play bayonet -o".into(),
+        format!("replay {RECORDS} --html"),
+    ] {
+        shell.fails(&format!("ulimit -f 0; outflank {failing} old/games --force"), 2, "too large");
+        assert_eq!(shell.ok("ls -A old; cat old/games"), "games\nprecious", "{failing}");
+    }
+    let killed = Running::start(&shell, "selfplay bayonet -n 1000000000 -o old/games --force");
+    eventually(|| !shell.ok("find old -name '*.part' -size +0").is_empty());
+    drop(killed);
+    assert_eq!(shell.read("old/games"), "precious");
+    shell.ok("ln -s old/games games.jsonl; outflank selfplay bayonet -n 2 -o games.jsonl --force");
+    assert_eq!((records(&shell).len(), shell.read("old/games").lines().count()), (2, 2));
+}
+
+#[test]
+fn a_torn_last_line_costs_that_game_alone() {
+    let ran = Shell::new().run(&format!("head -c -9 {RECORDS} > torn; outflank replay torn"));
+    assert_says(&ran.stdout, "6 valid games");
+    assert_says(&(ran.stdout + &ran.stderr), "the last game is cut off");
+}
+
+#[test]
+fn ctrl_c_ends_the_wait_for_a_pipe() {
+    let shell = Shell::new();
+    shell.ok("mkfifo pipe.jsonl");
+    let _unread = std::fs::File::options().read(true).write(true).open(shell.0.join("pipe.jsonl"));
+    for arguments in
+        ["selfplay bayonet -n 1000000000 -o pipe.jsonl", "check pipe.jsonl --junit report.xml"]
+    {
+        let command = Running::start(&shell, arguments);
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        command.interrupt();
+        assert_eq!(command.wait().0, 130, "{arguments}");
+    }
+}
+
+#[test]
+fn no_signal_leaves_an_engine_running() {
+    let shell = Shell::new();
+    // The launcher's child holds the pipe open for as long as it lives.
+    shell.write("engine", "trap '' HUP INT TERM; (echo > started; exec sleep 999) 3> alive & wait");
+    shell.ok("mkfifo alive");
+    for signal in ["HUP", "INT", "TERM", "KILL"] {
+        shell.run(&format!(
+            "rm -f started; set -m; outflank arena bayonet 'ugi:sh engine' random -t 1 & exec 4< alive
+            until [ -e started ]; do sleep 0.01; done; kill -s {signal} $!; timeout 60 cat <&4 && touch {signal}"
+        ));
+        assert!(shell.0.join(signal).exists(), "{signal}");
+    }
 }
 
 #[test]

@@ -143,3 +143,13 @@ fn a_bad_spec_names_its_fault() {
     }
     assert!(Agent::new(" AlphaBeta: Level = 2, millis=5 ", 0).is_ok());
 }
+
+#[test]
+fn playouts_prove_nothing() {
+    for &game in GameKind::ALL {
+        for (seed, spec) in (0..6).zip(["mcts:simulations=1", "mcts:simulations=100"].repeat(3)) {
+            let choice = Agent::new(spec, seed).unwrap().choose(&State::new(game)).unwrap();
+            assert!(choice.value.abs() < 1.0, "{game} {spec}: {}", choice.value);
+        }
+    }
+}

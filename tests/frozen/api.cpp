@@ -159,3 +159,5 @@ IS(State::from_packed(rules, bytes), Result<State>);
 IS(rules.shape().packed_size, uint32_t);
 IS(true ? games.reset_masked(bytes) : games.reset_masked(bytes, Outputs{}), Result<>);
 IS(true ? games.set_positions(vector<size_t>{}, bytes) : games.set_positions({}, bytes, Outputs{}), Result<>);
+IS(game.conclude(Player::white, Reason::resignation), Result<>);
+IS(true ? game.conclude(std::nullopt, Reason::agreement) : game.conclude(Player::black, Reason::timeout), Result<>);

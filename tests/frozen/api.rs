@@ -299,3 +299,17 @@ fn packed_positions(rules: Rules) {
         ErrorKind::Device => ErrorKind;
     }
 }
+
+/// Added after 1.0.
+fn conclusions_and_whole_files() {
+    use outflank::record::{Reader, Writer};
+    typed! {
+        State::conclude => fn(&mut State, Option<Player>, Reason) -> Result<()>;
+        State::NO_ACTION => u16;
+        [Reason::Resignation, Reason::Timeout, Reason::Agreement] => [Reason; 3];
+        Reason::Forfeit.is_conclusion() => bool;
+        Reader::new(std::io::empty()).is_torn() => bool;
+        Writer::replace("") => Result<Writer>;
+        Writer::finish => fn(Writer) -> Result<()>;
+    }
+}

@@ -27,6 +27,9 @@ from examples.alphazero.selfplay import value_targets  # noqa: E402
 from examples.alphazero.starts import start_positions  # noqa: E402
 from examples.alphazero.trainer import Trainer, untrained  # noqa: E402
 
+# This keeps Ray on the loopback interface. It is read when Ray is first imported.
+os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+
 TINY = """--channels 8 --blocks 1 --games 16 --steps 12 --simulations 4 --turns 8 --batch 64
     --replay 1 --workers 2 --iterations 12 --save-every 0 --scattered 0.05"""
 
@@ -141,6 +144,32 @@ def test_a_killed_run_resumes_exactly(tmp_path, undisturbed):
     assert_same_run(tmp_path, undisturbed)
 
 
+def test_a_run_that_was_killed_in_its_last_save_gets_its_log_back(tmp_path, undisturbed):
+    shutil.copy(undisturbed / "checkpoint.pt", tmp_path)
+    finish(start("train bayonet", tmp_path, "--iterations 12"))
+    assert (tmp_path / "log.jsonl").read_text() == (undisturbed / "log.jsonl").read_text()
+    assert (tmp_path / "strength.png").exists()
+
+
+def test_a_worker_that_ran_out_of_memory_is_replaced(monkeypatch):
+    import ray
+    from examples.alphazero.cluster import Cluster
+
+    def hire(error=None):
+        return SimpleNamespace(run=SimpleNamespace(remote=lambda job: error or job))
+
+    def get(result):
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    monkeypatch.setattr(ray, "wait", lambda running: (running[:1], running[1:]))
+    monkeypatch.setattr(ray, "get", get)
+    monkeypatch.setattr(ray, "kill", lambda actor: None)
+    cluster = SimpleNamespace(actors=[hire(ray.exceptions.OutOfMemoryError("")), hire()], hire=hire)
+    assert Cluster.run(cluster, ["first", "second"]) == ["first", "second"]
+
+
 def test_a_checkpoint_of_the_first_release_plays_as_it_did_and_resumes(tmp_path):
     folder = shutil.copytree(ROOT / "tests/frozen/alphazero", tmp_path / "run")
     checkpoint = storage.load(folder)
@@ -168,7 +197,6 @@ def two_nodes(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
     monkeypatch.setenv("RAY_worker_niceness", "0")  # Or a busy machine starves the workers.
-    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     from ray.cluster_utils import Cluster
 
     cluster, node = Cluster(), {"num_cpus": 1, "node_ip_address": "127.0.0.1"}

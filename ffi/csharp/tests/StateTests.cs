@@ -28,6 +28,20 @@ public static class StateTests
         Contains("fïles", Throws<InvalidRulesException>(() => new Rules("bayonet", "{\"fïles\": 9}")).Message);
     }
 
+    public static void AConclusionIsKeptAndTakenBack()
+    {
+        using var state = new State("manevar");
+        Refused(Status.InvalidArgument, () => state.Conclude(null, Reason.Timeout));
+        Refused(Status.InvalidArgument, () => state.Conclude(Player.White, Reason.Checkmate));
+        state.Conclude(Player.Black, Reason.Resignation);
+        using var loaded = State.FromJson(state.ToJson());
+        Equal("Black wins: Resignation", loaded.Outcome.ToString());
+        Equal("White has resigned.", loaded.ExplainOutcome().ToString());
+        Equal(-1, loaded.Undo());
+        loaded.Conclude(null, Reason.Agreement);
+        Equal("Nobody wins: Agreement", loaded.Outcome.ToString());
+    }
+
     public static void EveryFormOfAnActionAgrees()
     {
         using var state = new State("manevar");

@@ -45,7 +45,7 @@ namespace Outflank
         public Outcome? Outcome { get; }
 
         /// <summary>The rule and the message.</summary>
-        public override string ToString() => $"{Rule}: {Message}";
+        public override string ToString() => Rule == "" ? Message : $"{Rule}: {Message}";
     }
 
     /// <summary>Why a game has ended.</summary>
@@ -61,13 +61,13 @@ namespace Outflank
         /// <summary>The result.</summary>
         public Outcome Outcome { get; }
 
-        /// <summary>The rule that ended the game: "M21".</summary>
+        /// <summary>The rule that ended the game: "M21". It is empty if the game was concluded.</summary>
         public string Rule { get; }
 
         /// <summary>One sentence that names the pieces and squares.</summary>
         public string Message { get; }
 
         /// <summary>The rule and the message.</summary>
-        public override string ToString() => $"{Rule}: {Message}";
+        public override string ToString() => Rule == "" ? Message : $"{Rule}: {Message}";
     }
 }

@@ -27,8 +27,14 @@ namespace Outflank
         BareLeaders = OUTFLANK_REASON_BARE_LEADERS,
         /// <summary>M21: no turn saves the Leader.</summary>
         Checkmate = OUTFLANK_REASON_CHECKMATE,
-        /// <summary>A player gave an illegal action in a batch where that loses the game.</summary>
+        /// <summary>A player gave an illegal action where that loses the game, or did not play.</summary>
         Forfeit = OUTFLANK_REASON_FORFEIT,
+        /// <summary>A player gave up. See <see cref="State.Conclude"/>.</summary>
+        Resignation = OUTFLANK_REASON_RESIGNATION,
+        /// <summary>A player took too long to think.</summary>
+        Timeout = OUTFLANK_REASON_TIMEOUT,
+        /// <summary>The players agreed on the result.</summary>
+        Agreement = OUTFLANK_REASON_AGREEMENT,
     }
 
     /// <summary>How a game ended.</summary>

@@ -97,8 +97,16 @@ namespace Outflank
             Errors.Check(outflank_state_apply_squares(state.Pointer, from.Raw, to.Raw));
         }
 
-        /// <summary>Takes back the last action, and returns its id.</summary>
-        /// <exception cref="OutflankException">The history is empty.</exception>
+        /// <summary>Ends the game where it stands: by resignation, timeout, agreement or forfeit. By agreement the winner may be null.</summary>
+        /// <exception cref="OutflankException">The game is over, or the reason is one that only the rules give.</exception>
+        public void Conclude(Player? winner, Reason reason)
+        {
+            using var state = Handle.Use();
+            Errors.Check(outflank_state_conclude(state.Pointer, (int?)winner ?? OUTFLANK_NONE, (int)reason));
+        }
+
+        /// <summary>Takes back the last action, and returns its id; or a conclusion, and returns -1.</summary>
+        /// <exception cref="OutflankException">There is nothing to take back.</exception>
         public int Undo() => Handle.Get(0, (s, v) => outflank_state_undo(s, v));
 
         /// <summary>Plays uniformly random actions, to the end of the game or for maxActions, and counts them.</summary>

@@ -6,7 +6,8 @@ from typing import Any, Literal, TypeAlias
 import torch
 from torch import Tensor
 
-from outflank import _kernels, _native, packed
+from outflank import _atomic, _kernels, _native, packed
+from outflank._atomic import atomic
 from outflank._devices import FLOATS, INTEGERS, TorchDevice, device_of, dtype_name
 from outflank._errors import OutflankError
 from outflank._native import Rules, State
@@ -35,6 +36,8 @@ class VectorEnv:
     dtype: of observations: uint8 (the default), float32, float16 or bfloat16.
     Other keywords are house rules.
     """
+
+    _seed: int
 
     def __init__(
         self,
@@ -143,6 +146,7 @@ class VectorEnv:
         """The seed that was set last."""
         return self._seed
 
+    @atomic
     def reset(self, seed: int | None = None, *, mask: Any = None, out: _Out = None) -> Step:
         """Restarts every game. A seed does the same here as it does before the first reset.
 
@@ -156,6 +160,7 @@ class VectorEnv:
             self._set_counters(_native.read_seed(seed), tick=0)
         return self._step("reset", inputs, outputs)
 
+    @atomic
     def step(self, actions: Any, *, active: Any = None, out: _Out = None) -> Step:
         """Plays one action in each game: a tensor of ids.
 
@@ -175,12 +180,14 @@ class VectorEnv:
         """The games as they stand, in a Step in which none has ended."""
         return self._step("look", {}, self._outputs(out, {}))
 
+    @atomic
     def sample_actions(self) -> Tensor:
         """A uniformly random legal action for each game, as int64."""
         actions = self._empty("sampled")
         self._sample({"sampled": actions})
         return actions
 
+    @atomic
     def sample_logits(self, logits: Any, temperature: float = 1.0) -> tuple[Tensor, Tensor]:
         """Draws from the softmax of `logits / temperature` over each game's legal actions.
 
@@ -208,6 +215,7 @@ class VectorEnv:
         """Every game's position, packed: `(num_envs, rules.packed_size)` uint8."""
         return self._rows.clone()
 
+    @atomic
     def set_positions(self, indices: Any, rows: Any, *, out: _Out = None) -> Step:
         """Puts game `indices[k]` at the packed position `rows[k]`, and returns all games' Step.
 
@@ -233,8 +241,12 @@ class VectorEnv:
             "rounds": self._counters[:, _ROUND].clone(),
         }
 
+    @atomic
     def load_state_dict(self, stored: Mapping[str, Any]) -> None:
         """Resumes a `state_dict` from any device exactly, given the same rules, size and start."""
+        self._load(stored)
+
+    def _load(self, stored: Mapping[str, Any]) -> None:
         if stored.get("version") != _STORED_VERSION:
             message = f"the state_dict has version {stored.get('version')}"
             raise OutflankError(f"{message}, and this release reads {_STORED_VERSION}")
@@ -251,13 +263,27 @@ class VectorEnv:
 
     def __setstate__(self, state: tuple[tuple[Any, ...], dict[str, Any]]) -> None:
         self._set_up(*state[0])
-        self.load_state_dict(state[1])
+        self._load(state[1])
 
     def __len__(self) -> int:
         return self._games
 
     def __repr__(self) -> str:
         return f"VectorEnv({self._rules!r}, {self._games}, device='{self.device}')"
+
+    def _checkpoint(self) -> _atomic.Restore:
+        # On a GPU the copies would cost as much as the step.
+        if self._threads is None:
+            return lambda: None
+        rows, counters, seed = self._rows.clone(), self._counters.clone(), self._seed
+
+        def restore() -> None:
+            self._rows.copy_(rows)
+            self._counters.copy_(counters)
+            self._seed = seed
+            self._run("look", {})
+
+        return restore
 
     def _empty(self, name: str) -> Tensor:
         tensor: Tensor = self._device.empty(*self._layouts[name])

@@ -7,6 +7,7 @@ use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, Sub};
 
 use super::{Cpu, Lanes, Number, Wide};
+use crate::base::out::Out;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(());
@@ -66,7 +67,12 @@ impl Cpu for Avx2 {
     }
 
     #[inline(always)]
-    fn stream<T: Number>(self, out: &mut [T], row_len: usize, mut write: impl FnMut(&mut [T])) {
+    fn stream<T: Number>(
+        self,
+        mut out: Out<'_, T>,
+        row_len: usize,
+        mut write: impl FnMut(&mut [T]),
+    ) {
         struct Fence;
         impl Drop for Fence {
             fn drop(&mut self) {
@@ -77,19 +83,19 @@ impl Cpu for Avx2 {
         // front of the next.
         let line = 64 / size_of::<T>();
         let (mut buffer, _fence) = (vec![T::default(); line + row_len], Fence);
-        let (head, mut rest) = out.split_at_mut(out.as_ptr().align_offset(64).min(out.len()));
-        let mut start = line + head.len();
-        for row in 0..(head.len() + rest.len()) / row_len {
+        let (rows, head) = (out.len() / row_len, out.as_mut_ptr().align_offset(64).min(out.len()));
+        let mut start = line + head;
+        for row in 0..rows {
             write(&mut buffer[line..]);
             if row == 0 {
-                head.copy_from_slice(&buffer[line..start]);
+                out.take(head).copy_from(&buffer[line..start]);
             }
             let sources = buffer[start..].chunks_exact(line);
-            let (targets, later) = rest.split_at_mut(sources.len() * line);
-            (rest, start) = (later, line - sources.remainder().len());
-            for (target, source) in targets.chunks_exact_mut(line).zip(sources) {
-                let (target, source) =
-                    (target.as_mut_ptr().cast::<__m256i>(), source.as_ptr().cast::<__m256i>());
+            let targets = out.take(sources.len() * line).as_mut_ptr();
+            start = line - sources.remainder().len();
+            for (index, source) in sources.enumerate() {
+                let target = targets.wrapping_add(index * line).cast::<__m256i>();
+                let source = source.as_ptr().cast::<__m256i>();
                 // SAFETY: both are 64 bytes, the target is aligned, and nothing else touches
                 // it before the fence.
                 unsafe {
@@ -99,7 +105,7 @@ impl Cpu for Avx2 {
             }
             buffer.copy_within(row_len.., 0);
         }
-        rest.copy_from_slice(&buffer[start..line]);
+        out.copy_from(&buffer[start..line]);
     }
 }
 

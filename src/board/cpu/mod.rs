@@ -7,6 +7,8 @@
 #[allow(unsafe_code)]
 mod avx2;
 
+#[cfg(not(target_os = "cuda"))]
+use crate::base::out::Out;
 use crate::board::{Lanes, Wide};
 
 /// Whether this is the build for a GPU, where a thread's memory is dear and a branch is cheap.
@@ -63,11 +65,16 @@ pub(crate) trait Cpu: Copy {
     /// Fills `out`, a whole number of rows, past the cache where the CPU can. `write` is called
     /// once for each row, on a buffer that starts as zeros and keeps what the last call left.
     #[cfg(not(target_os = "cuda"))]
-    fn stream<T: Number>(self, out: &mut [T], row_len: usize, mut write: impl FnMut(&mut [T])) {
+    fn stream<T: Number>(
+        self,
+        mut out: Out<'_, T>,
+        row_len: usize,
+        mut write: impl FnMut(&mut [T]),
+    ) {
         let mut buffer = vec![T::default(); row_len];
-        for row in out.chunks_exact_mut(row_len) {
+        while out.len() > 0 {
             write(&mut buffer);
-            row.copy_from_slice(&buffer);
+            out.take(row_len).copy_from(&buffer);
         }
     }
 }

@@ -10,15 +10,15 @@ use clap::Args;
 use serde::Serialize;
 
 use super::exit::{Exit, Result};
-use super::files::Out;
+use super::files::{Out, Records};
 use super::output::{self, Output};
 use super::setup::Setup;
+use super::threads::Threads;
 use super::wording::{counted, tallied};
-use super::workers::Threads;
 use super::{interrupt, values};
 use crate::Rules;
 use crate::base::limits::MAX_OPENING_TURNS;
-use crate::record::{Record, Writer};
+use crate::record::Record;
 use crate::search::arena::{self, Game, Options, Report};
 use engines::Engines;
 
@@ -108,9 +108,8 @@ impl Arena {
             {
                 let Forfeit { game, contestant, reason } = &forfeit;
                 let name = self.contestants()[*contestant];
-                bar.suspend(|| {
-                    _ = writeln!(io::stderr(), "game {game}: {name} forfeits: {reason}")
-                });
+                let say = || _ = writeln!(io::stderr(), "game {game}: {name} forfeits: {reason}");
+                interrupt::on_pipe(|| bar.suspend(say));
                 forfeit_reasons.push(forfeit);
             }
             bar.inc(1);
@@ -119,6 +118,7 @@ impl Arena {
         let report = arena::play(&start, &options, &mut tables, each, stop)?;
         drop(bar);
         written?;
+        file.map_or(Ok(()), Records::finish)?;
 
         let summary = Summary {
             rules: *start.rules(),
@@ -139,13 +139,14 @@ impl Arena {
         [&self.first, &self.second]
     }
 
-    /// The file is made for the first game, so that a match that is refused overwrites nothing.
-    fn write(&self, file: &mut Option<Writer>, game: &Game) -> Result {
-        if file.is_none() {
-            *file = self.out.records()?;
-        }
-        let Some(file) = file else { return Ok(()) };
-        Ok(file.write(&Record::from_match(game, self.contestants(), self.seed))?)
+    /// The file is made for the first game, so that a match that is refused leaves none.
+    fn write(&self, file: &mut Option<Records>, game: &Game) -> Result {
+        let file = match file {
+            _ if self.out.path.is_none() => return Ok(()),
+            Some(file) => file,
+            None => file.insert(self.out.records()?),
+        };
+        file.write(Record::from_match(game, self.contestants(), self.seed).to_json())
     }
 }
 

@@ -47,11 +47,10 @@ impl Play {
         let opponent = Agent::new(&self.opponent, seed)?;
         let mut session = Session::new(self.setup.state()?, self.seat, opponent, seed)?;
         interrupt::watch();
-        let file = self.out.records()?;
+        let mut file = self.out.records()?;
         let result = converse(&mut session, out);
-        if let Some(mut file) = file {
-            file.write(&session.record())?;
-        }
+        file.write(session.record().to_json())?;
+        file.finish()?;
         result
     }
 }

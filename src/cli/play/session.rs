@@ -9,7 +9,7 @@ use crate::cli::{exit, interrupt, show};
 use crate::protocols::input::first_word;
 use crate::record::{Record, action_list};
 use crate::search::{Agent, Limits};
-use crate::{Explanation, Outcome, Player, Reason, Square, State};
+use crate::{Explanation, Player, Reason, Square, State};
 
 /// The agent that gives hints.
 const ADVISER: &str = "alphabeta:level=6";
@@ -43,13 +43,12 @@ pub(super) struct Session {
     seed: u64,
     /// The length of the history before each of the person's actions.
     undo_to: Vec<usize>,
-    resigned: bool,
 }
 
 impl Session {
     pub fn new(state: State, seat: Player, opponent: Agent, seed: u64) -> Result<Self> {
         let adviser = Agent::new(ADVISER, seed)?;
-        Ok(Self { state, seat, opponent, adviser, seed, undo_to: Vec::new(), resigned: false })
+        Ok(Self { state, seat, opponent, adviser, seed, undo_to: Vec::new() })
     }
 
     pub fn welcome(&self) -> String {
@@ -107,8 +106,7 @@ impl Session {
             "board" => (String::new(), Next::Draw),
             "position" => (self.state.position(), Next::Ask),
             "resign" => {
-                self.state.check_running()?;
-                self.resigned = true;
+                self.state.conclude(Some(self.seat.opponent()), Reason::Resignation)?;
                 (format!("{} resigns.", self.seat), Next::Leave)
             }
             "quit" | "exit" | "q" => (String::new(), Next::Leave),
@@ -122,10 +120,6 @@ impl Session {
         record.tags.insert(self.seat.name().into(), "person".into());
         record.tags.insert(self.seat.opponent().name().into(), self.opponent.spec().into());
         record.tags.insert("seed".into(), self.seed.into());
-        if self.resigned {
-            record.outcome = Some(Outcome::loss(self.seat, Reason::Forfeit));
-            record.tags.insert("forfeit".into(), "resigned".into());
-        }
         record
     }
 

@@ -2,7 +2,7 @@
 
 use crate::cli::exit::Exit;
 use crate::record::{Record, action_list};
-use crate::{Error, Outcome, Result, State};
+use crate::{Error, Result, State};
 
 pub(super) struct Game {
     /// The line of the record, or that of a list on which the fault is.
@@ -11,16 +11,14 @@ pub(super) struct Game {
     pub state: Option<State>,
     /// The turns that were played before its first position.
     pub turns_before: u32,
-    /// That of the state, or a forfeit.
-    pub outcome: Option<Outcome>,
     /// What is wrong with it, and the exit status that this calls for.
     pub fault: Option<(u8, Error)>,
 }
 
 impl Game {
-    pub fn of_record(line: usize, json: Result<String>) -> Self {
-        let mut game = Self { line, state: None, turns_before: 0, outcome: None, fault: None };
-        let played = json.and_then(|json| game.follow(&Record::from_json(&json)?));
+    pub fn of_record(line: usize, record: Result<Record>) -> Self {
+        let mut game = Self { line, state: None, turns_before: 0, fault: None };
+        let played = record.and_then(|record| game.follow(&record));
         game.ended(played)
     }
 
@@ -28,8 +26,7 @@ impl Game {
         let state = self.state.insert(State::at(record.rules, record.start.as_deref())?);
         self.turns_before = state.turns();
         state.apply_all(&record.actions)?;
-        self.outcome = record.outcome.or(state.outcome());
-        self.fault = record.check_outcome(state).err().map(|error| (Exit::FAILED, error));
+        self.fault = record.finish(state).err().map(|error| (Exit::FAILED, error));
         Ok(())
     }
 
@@ -43,8 +40,7 @@ impl Game {
             line = number;
             action_list::play(&mut state, &text?)
         });
-        let outcome = state.outcome();
-        Self { line, state: Some(state), turns_before, outcome, fault: None }.ended(played)
+        Self { line, state: Some(state), turns_before, fault: None }.ended(played)
     }
 
     fn ended(self, played: Result<()>) -> Self {

@@ -17,6 +17,7 @@ use super::{files, values};
 use crate::base::limits::MAX_RECORD_BYTES;
 use crate::base::text;
 use crate::record::lines::Lines;
+use crate::record::{Record, stream};
 use crate::{GameKind, State};
 use game::Game;
 use summary::Summary;
@@ -70,7 +71,7 @@ impl Replay {
     }
 
     fn is_done(&self, summary: &Summary) -> bool {
-        summary.invalid > 0 && !self.keep_going || Some(summary.seen) == self.only
+        summary.invalid > summary.torn && !self.keep_going || Some(summary.seen) == self.only
     }
 
     /// Counts a game, and says whether to play it.
@@ -83,16 +84,20 @@ impl Replay {
         let (file, input) = open(path)?;
         let first_mark = |line: &str| line.chars().find(|&c| !text::is_blank(c));
         let says_nothing = |line: &String| matches!(first_mark(line), None | Some('#'));
-        let lines = Lines::new(input, MAX_RECORD_BYTES).zip(1..);
-        let mut lines = lines.filter(|(line, _)| !line.as_ref().is_ok_and(says_nothing)).peekable();
+        let mut lines = Lines::new(input, MAX_RECORD_BYTES);
+        let mut next = || {
+            let line = lines.find(|line| !line.as_ref().is_ok_and(says_nothing))?;
+            Some((line, lines.number(), lines.is_unfinished()))
+        };
+        let mut lines = std::iter::from_fn(&mut next).peekable();
 
-        if let Some((Ok(first), line)) = lines.peek()
+        if let Some((Ok(first), line, _)) = lines.peek()
             && !matches!(first_mark(first), Some('{' | '['))
         {
             let game = self.game.ok_or_else(|| no_record(&file, *line, first))?;
             let start = State::at(self.house_rules.of(game)?, self.position.as_deref())?;
             if self.wants_next(summary) {
-                summary.add(&file, Game::of_list(start, lines));
+                summary.add(&file, Game::of_list(start, lines.map(|(text, line, _)| (text, line))));
             }
             return Ok(());
         }
@@ -102,10 +107,17 @@ impl Replay {
             return Err(Exit::usage(message));
         }
         while !self.is_done(summary)
-            && let Some((json, line)) = lines.next()
+            && let Some((json, line, unfinished)) = lines.next()
         {
             if self.wants_next(summary) || json.is_err() {
-                summary.add(&file, Game::of_record(line, json));
+                let torn = unfinished && json.as_deref().is_ok_and(stream::is_torn);
+                let record = if torn {
+                    Err(stream::torn())
+                } else {
+                    json.and_then(|json| Record::from_json(&json))
+                };
+                summary.torn += u64::from(torn);
+                summary.add(&file, Game::of_record(line, record));
             }
         }
         Ok(())

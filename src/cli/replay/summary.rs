@@ -29,6 +29,9 @@ pub(super) struct Summary {
     #[serde(flatten)]
     valid: Tally,
     pub invalid: u64,
+    /// Those of the invalid games that were cut off. They do not stop the run.
+    #[serde(skip)]
+    pub torn: u64,
     problems: Vec<Problem>,
     /// The last position, if there is one game and it is valid.
     position: Option<String>,
@@ -49,7 +52,7 @@ impl Summary {
         Self { colour, ..Self::default() }
     }
 
-    pub fn add(&mut self, file: &str, Game { line, state, turns_before, outcome, fault }: Game) {
+    pub fn add(&mut self, file: &str, Game { line, state, turns_before, fault }: Game) {
         if let Some((status, error)) = fault {
             (self.invalid, self.status) = (self.invalid + 1, self.status.max(status));
             self.problems.extend((self.problems.len() < MAX_PROBLEMS).then(|| Problem {
@@ -62,7 +65,7 @@ impl Summary {
                 picture: state.as_ref().map(|state| show::picture(state, self.colour)),
             }));
         } else if let Some(state) = &state {
-            self.valid.add(outcome, state.turns() - turns_before, state.history().len());
+            self.valid.add(state.outcome(), state.turns() - turns_before, state.history().len());
         }
         if self.first.is_none() {
             self.first = state.map(|state| (state, format!("{file}, game {}", self.seen)));
@@ -88,6 +91,9 @@ impl Summary {
                 format!("{picture}\n\n{games} of {}", counted(valid.actions.total, "action"))
             }
             None if *invalid == 0 => format!("{games}\n{}", tallied(valid)),
+            None if *invalid == self.torn && valid.games > 0 => {
+                format!("{games}, {invalid} cut off\n{}", tallied(valid))
+            }
             None if kept_going || valid.games == 0 => format!("{games}, {invalid} invalid"),
             None => format!("stopped at the first bad game, after {games}"),
         }

@@ -12,8 +12,13 @@ use crate::{Error, Player};
 const COMMANDS: [&str; 9] =
     ["ugi", "isready", "setoption", "uginewgame", "position", "query", "go", "stop", "quit"];
 
-/// On a clock, an action gets this part of the time that is left, and half of the increment.
+/// On a clock, an action gets this part of the time that is left.
 const ACTIONS_AHEAD: u64 = 60;
+/// It also gets this part of the increment, which may come only once in a turn. No turn has more
+/// actions than Bayonet's set-up.
+const ACTIONS_A_TURN: u64 = 8;
+/// The milliseconds of a clock that are never planned with: pipes and the referee take some.
+const RESERVE: u64 = 50;
 
 /// Answers commands until `quit` or the end of the input.
 pub(crate) fn serve<E: From<Error>>(
@@ -47,7 +52,15 @@ fn answer(session: &mut Session, word: &str, rest: &str) -> String {
         "isready" => return "readyok".into(),
         "query" => {
             return session.query(rest).map_or_else(
-                |error| complaint(&error) + "\nresponse none",
+                |error| {
+                    // A referee plays on for as long as it does not hear that the game is over.
+                    let over = text::word(rest) == "gameover";
+                    format!(
+                        "{}\nresponse {}",
+                        complaint(&error),
+                        if over { "true" } else { "none" }
+                    )
+                },
                 |answer| format!("response {answer}"),
             );
         }
@@ -109,7 +122,9 @@ fn read_limits(line: &str, player: Player) -> crate::Result<(Limits, bool)> {
     }
     let [.., movetime, depth, nodes, infinite] = values;
     let (left, increment) = (values[player as usize], values[2 + player as usize].unwrap_or(0));
-    let share = left.map(|left| (left / ACTIONS_AHEAD + increment / 2).min(left / 2));
+    let share = left
+        .map(|left| left.saturating_sub(RESERVE))
+        .map(|left| (left / ACTIONS_AHEAD + increment / ACTIONS_A_TURN).min(left / ACTIONS_A_TURN));
     let limits = Limits {
         nodes: nodes.or(infinite),
         depth: depth.map(|depth| depth.try_into().unwrap_or(u32::MAX)),
@@ -126,9 +141,26 @@ mod tests {
     fn each_side_spends_its_own_clock() {
         let millis = |line, player| read_limits(line, player).unwrap().0.time.unwrap().as_millis();
         let clocks = "p1time 6000 p2time 60000 p1inc 100 p2inc 0";
-        assert_eq!(Player::BOTH.map(|player| millis(clocks, player)), [150, 1000]);
-        assert_eq!(millis("p1time 40 p1inc 1000", Player::White), 20);
+        assert_eq!(Player::BOTH.map(|player| millis(clocks, player)), [111, 999]);
+        assert_eq!(millis("p1time 90 p1inc 1000", Player::White), 5);
         assert_eq!(millis("p1time -3 p2time 5", Player::White), 0);
         assert_eq!(millis("movetime 7 p1time 6000", Player::White), 7);
+    }
+
+    #[test]
+    fn an_increment_once_a_turn_keeps_the_clock_running() {
+        /// What an action takes beyond its plan.
+        const LAG: u64 = 2;
+        for (mut left, increment) in [(100, 10), (1000, 100), (200, 1000), (60_000, 600)] {
+            for actions in [8].into_iter().chain([3; 1000]) {
+                for _ in 0..actions {
+                    let go = format!("p1time {left} p1inc {increment}");
+                    let plan = read_limits(&go, Player::White).unwrap().0.time.unwrap();
+                    left -= plan.as_millis() as u64 + LAG;
+                    assert!(left > 20, "{go}");
+                }
+                left += increment;
+            }
+        }
     }
 }

@@ -18,7 +18,6 @@
 mod contestant;
 mod pair;
 mod report;
-mod schedule;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -30,6 +29,7 @@ pub use tally::{Ending, Lengths, Tally};
 
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MAX_OPENING_TURNS, MAX_THREADS};
+use crate::base::ordered;
 use crate::state::State;
 
 /// The first contestant and the second. Each table plays one game at a time.
@@ -86,12 +86,16 @@ pub fn play(
     start.check_running()?;
 
     let mut report = Report::new();
-    let take = &mut |games: [Game; 2]| {
+    let take = |games: Result<[Game; 2]>| {
+        let games = games?;
         report.add(&games, start);
         games.into_iter().for_each(&mut *each);
+        Ok::<_, Error>(())
     };
-    let play: schedule::Play = &|table, index, stop| pair::play(start, options, index, table, stop);
-    schedule::run(options.pairs, tables, play, take, stop)?;
+    let play = |table: &mut Table<'_>, index, stop: ordered::Stop<'_>| {
+        pair::play(start, options, index, table, stop).transpose()
+    };
+    ordered::map(tables, options.pairs, play, take, stop)?;
     report.interrupted = report.tally.games / 2 < options.pairs;
     Ok(report)
 }

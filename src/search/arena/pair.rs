@@ -21,7 +21,7 @@ pub struct Game {
     pub state: State,
     /// How many actions of that history came before the contestants took over.
     pub opening_actions: usize,
-    /// That of `state`, or a [`Reason::Forfeit`]; `None` if the game was left unfinished.
+    /// That of `state`, which may be a [`Reason::Forfeit`]; `None` if the game was left unfinished.
     pub outcome: Option<Outcome>,
     /// Why the loser forfeited, if it did.
     pub forfeit: Option<String>,
@@ -83,8 +83,8 @@ pub(super) fn play(
             Err((_, Fault::Abort)) => return Ok(None),
             _ if stop() => return Ok(None),
             Err((loser, Fault::Forfeit(why))) => {
-                game.outcome = Some(Outcome::loss(loser, Reason::Forfeit));
-                game.forfeit = Some(why);
+                game.state.conclude(Some(loser.opponent()), Reason::Forfeit)?;
+                (game.outcome, game.forfeit) = (game.state.outcome(), Some(why));
             }
             Ok(()) => {}
         }

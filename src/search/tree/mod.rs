@@ -3,6 +3,7 @@
 mod nodes;
 mod options;
 mod results;
+mod rewind;
 mod selection;
 mod walk;
 
@@ -60,6 +61,8 @@ pub struct TreeSearch {
     active: usize,
     /// The searches begun since the seed was set.
     searches: u64,
+    /// `active` and `searches` at the mark.
+    mark: (usize, u64),
     forest: PerGame<Forests>,
     pool: Pool,
 }
@@ -73,6 +76,8 @@ impl Family for Forests {
 struct Forest<G: FullGame> {
     game: G,
     trees: Vec<Tree<G>>,
+    /// The trees as they were at the mark.
+    kept: Vec<Tree<G>>,
 }
 
 fn pending<G: FullGame>(trees: &[Tree<G>]) -> usize {
@@ -97,7 +102,7 @@ impl TreeSearch {
         Error::check_limit("the number of nodes in all trees", nodes, MAX_TREE_NODES)?;
         let forest =
             map_game!(PerGame::new(&rules), |game| Forest::new(game, trees, &rules, &options)?);
-        Ok(Self { rules, options, active: 0, searches: 0, forest, pool })
+        Ok(Self { rules, options, active: 0, searches: 0, mark: (0, 0), forest, pool })
     }
 
     /// The game and its house rules.
@@ -227,10 +232,10 @@ impl TreeSearch {
     /// # Errors
     ///
     /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for a buffer of the wrong length.
-    pub fn leaves(&mut self, mut outputs: Outputs<'_>) -> Result<()> {
+    pub fn leaves(&mut self, outputs: Outputs<'_>) -> Result<()> {
         let rules = &self.rules;
-        outputs.check_rows(rules, self.pending())?;
-        on_game!(&self.forest, |Forest { game, trees }| {
+        let mut outputs = outputs.into_rows(rules, self.pending())?;
+        on_game!(&self.forest, |Forest { game, trees, .. }| {
             let ((cost, streamed), chunks) =
                 (outputs.plan(), trees[..self.active].chunks(TREES_PER_TASK));
             let tasks = chunks.map(|trees| (outputs.take_rows(rules, pending(trees)), trees));
@@ -260,7 +265,7 @@ impl TreeSearch {
         Error::check_len("values", values.len(), rows)?;
         self.reserve(self.active)?;
         let (rules, options) = (&self.rules, &self.options);
-        on_game!(&mut self.forest, |Forest { game, trees }| {
+        on_game!(&mut self.forest, |Forest { game, trees, .. }| {
             let trees = &mut trees[..self.active];
             for (row, (_, ids)) in trees.iter().filter_map(Tree::leaf).enumerate() {
                 check_answer(ids, logits.row(rules, row), values[row])
@@ -290,13 +295,13 @@ impl TreeSearch {
     ///
     /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if no search is finished, or for a
     /// buffer of the wrong length.
-    pub fn results(&mut self, mut results: TreeResults<'_>) -> Result<()> {
+    pub fn results(&mut self, results: TreeResults<'_>) -> Result<()> {
         if self.active == 0 || self.pending() > 0 {
             return Err(Error::argument("there are no results: no search has been run to its end"));
         }
         let (rules, options) = (&self.rules, &self.options);
-        results.check_rows(rules, self.active)?;
-        on_game!(&self.forest, |Forest { game, trees }| {
+        let mut results = results.into_rows(rules, self.active)?;
+        on_game!(&self.forest, |Forest { game, trees, .. }| {
             let chunks = trees[..self.active].chunks(TREES_PER_TASK);
             let tasks = chunks.map(|trees| (results.take_rows(rules, trees.len()), trees));
             self.pool.run(self.active * SIMULATION_COST, tasks, |(mut results, trees)| {
@@ -310,7 +315,7 @@ impl TreeSearch {
 
 impl<G: FullGame> Forest<G> {
     fn new(game: G, trees: usize, rules: &Rules, options: &TreeOptions) -> Result<Self> {
-        let mut forest = Self { game, trees: Vec::new() };
+        let mut forest = Self { game, trees: Vec::new(), kept: Vec::new() };
         memory::ensure(trees.saturating_mul(forest.tree_bytes(rules, options)))?;
         forest.trees.resize_with(trees, || Tree::new(options, rules.max_legal_actions()));
         Ok(forest)

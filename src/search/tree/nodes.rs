@@ -159,3 +159,17 @@ impl<G: Game> Nodes<G> {
         true
     }
 }
+
+/// The bytes that [`copy`] allocates, with the allocator's share.
+pub(super) fn growth<T>(to: &Vec<T>, from: &Vec<T>) -> usize {
+    if to.capacity() < from.len() { from.capacity() * size_of::<T>() + 32 } else { 0 }
+}
+
+/// Copies a list. If there is no room, it takes as much as the original has.
+pub(super) fn copy<T: Copy>(to: &mut Vec<T>, from: &Vec<T>) {
+    to.clear();
+    if to.capacity() < from.len() {
+        to.reserve_exact(from.capacity());
+    }
+    to.extend_from_slice(from);
+}

@@ -1,6 +1,7 @@
 //! The arrays that a tree search reads and writes.
 
 use crate::base::error::{Error, Result};
+use crate::base::out::Out;
 use crate::batch::rows::row_buffers;
 use crate::games::Rules;
 
@@ -54,18 +55,20 @@ pub struct TreeResults<'a> {
     pub legal_policy: Option<&'a mut [f32]>,
     /// The visits, those of a reused tree included, in the order of `legal_actions`, and then 0.
     pub legal_visits: Option<&'a mut [i32]>,
+    #[doc(hidden)]
+    pub uninit: ResultRows<'a>,
 }
 
-row_buffers! { TreeResults, |rules|
-    actions: 1,
-    values: 1,
-    policy: rules.num_actions(),
-    legal_actions: rules.max_legal_actions(),
-    legal_policy: rules.max_legal_actions(),
-    legal_visits: rules.max_legal_actions(),
+row_buffers! { TreeResults => ResultRows<'a>, |rules|
+    actions: Out<'a, i32> = 1,
+    values: Out<'a, f32> = 1,
+    policy: Out<'a, f32> = rules.num_actions(),
+    legal_actions: Out<'a, i16> = rules.max_legal_actions(),
+    legal_policy: Out<'a, f32> = rules.max_legal_actions(),
+    legal_visits: Out<'a, i32> = rules.max_legal_actions(),
 }
 
-impl TreeResults<'_> {
+impl ResultRows<'_> {
     /// Fills the buffers of one row.
     pub(super) fn write(
         self,
@@ -75,13 +78,17 @@ impl TreeResults<'_> {
         policy: &[f32],
         visits: impl Iterator<Item = u32>,
     ) {
-        fn padded<T: Copy>(row: Option<&mut [T]>, mut items: impl Iterator<Item = T>, padding: T) {
-            row.into_iter().flatten().for_each(|slot| *slot = items.next().unwrap_or(padding));
+        fn padded<T: Copy + Default>(
+            row: Option<Out<'_, T>>,
+            items: impl Iterator<Item = T>,
+            padding: T,
+        ) {
+            let slots = row.into_iter().flat_map(|row| row.fill(padding));
+            slots.zip(items).for_each(|(slot, item)| *slot = item);
         }
-        self.actions.into_iter().for_each(|row| row.fill(ids[choice].into()));
-        self.values.into_iter().for_each(|row| row.fill(value));
-        if let Some(row) = self.policy {
-            row.fill(0.0);
+        self.actions.map(|row| row.fill(ids[choice].into()));
+        self.values.map(|row| row.fill(value));
+        if let Some(row) = self.policy.map(|row| row.fill(0.0)) {
             ids.iter().zip(policy).for_each(|(&id, &share)| row[usize::from(id)] = share);
         }
         padded(self.legal_actions, ids.iter().map(|&id| id as i16), -1);

@@ -1,6 +1,6 @@
 //! The formulas by which a tree chooses edges, and its verdict at the end.
 
-use super::nodes::{Nodes, ROOT};
+use super::nodes::{Nodes, ROOT, copy, growth};
 use super::options::{Algorithm, TreeOptions};
 use crate::base::rng::Rng;
 use crate::games::Game;
@@ -25,6 +25,16 @@ impl Root {
 
     pub fn bytes(edges: usize) -> usize {
         edges * (size_of::<f32>() + size_of::<u32>())
+    }
+
+    pub fn growth_to_copy(&self, source: &Self) -> usize {
+        growth(&self.noise, &source.noise) + growth(&self.visits, &source.visits)
+    }
+
+    pub fn copy_from(&mut self, source: &Self) {
+        copy(&mut self.noise, &source.noise);
+        copy(&mut self.visits, &source.visits);
+        (self.considered, self.draw) = (source.considered, source.draw);
     }
 }
 

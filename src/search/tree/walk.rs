@@ -1,8 +1,8 @@
 //! One tree's search: down to a leaf, a pause for the network, and back up.
 
-use super::nodes::{Nodes, ROOT};
+use super::nodes::{Nodes, ROOT, copy, growth};
 use super::options::TreeOptions;
-use super::results::TreeResults;
+use super::results::ResultRows;
 use super::selection::{Root, Selection, softmax};
 use crate::base::rng::Rng;
 use crate::board::cpu::with_cpu;
@@ -46,6 +46,31 @@ impl<G: Game> Tree<G> {
     pub fn new(options: &TreeOptions, edges: usize) -> Self {
         let (nodes, root) = (Nodes::new(capacity(options)), Root::new(edges));
         Self { nodes, leaf: None, root, simulations: 0, rng: Rng::new(0, 0) }
+    }
+
+    /// A tree without room, for a copy to go to.
+    pub fn empty() -> Self {
+        let (nodes, root) = (Nodes::new(0), Root::new(0));
+        Self { nodes, leaf: None, root, simulations: 0, rng: Rng::new(0, 0) }
+    }
+
+    /// The most bytes that [`Tree::copy_from`] allocates.
+    pub fn growth_to_copy(&self, source: &Self) -> usize {
+        let (ours, theirs) = (&self.nodes, &source.nodes);
+        growth(&ours.nodes, &theirs.nodes)
+            + growth(&ours.edges, &theirs.edges)
+            + growth(&ours.ids, &theirs.ids)
+            + self.root.growth_to_copy(&source.root)
+    }
+
+    pub fn copy_from(&mut self, source: &Self) {
+        let (ours, theirs) = (&mut self.nodes, &source.nodes);
+        copy(&mut ours.nodes, &theirs.nodes);
+        copy(&mut ours.edges, &theirs.edges);
+        copy(&mut ours.ids, &theirs.ids);
+        self.root.copy_from(&source.root);
+        (self.leaf, self.simulations) = (source.leaf, source.simulations);
+        self.rng = source.rng.clone();
     }
 
     /// What [`Tree::new`] takes, with the allocator's share: all but the edges.
@@ -143,7 +168,7 @@ impl<G: Game> Tree<G> {
     }
 
     /// Fills one row of the results of a finished search.
-    pub fn report(&self, bench: &mut Workbench<G>, row: TreeResults<'_>) {
+    pub fn report(&self, bench: &mut Workbench<G>, row: ResultRows<'_>) {
         let choice = bench.selection(&self.nodes).verdict(&self.root);
         let root = &self.nodes.nodes[ROOT];
         let visits = self.nodes.statistics(ROOT).map(|(_, visits, _)| visits);

@@ -198,9 +198,22 @@ namespace Outflank.Native
         /// </summary>
         internal const int OUTFLANK_REASON_CHECKMATE = 9;
         /// <summary>
-        ///  A player gave an illegal action in a batch where that loses the game.
+        ///  A player gave an illegal action where that loses the game, or did not play. This reason and the
+        ///  next three are no position's: see outflank_state_conclude().
         /// </summary>
         internal const int OUTFLANK_REASON_FORFEIT = 10;
+        /// <summary>
+        ///  A player gave up.
+        /// </summary>
+        internal const int OUTFLANK_REASON_RESIGNATION = 11;
+        /// <summary>
+        ///  A player took too long to think.
+        /// </summary>
+        internal const int OUTFLANK_REASON_TIMEOUT = 12;
+        /// <summary>
+        ///  The players agreed on the result.
+        /// </summary>
+        internal const int OUTFLANK_REASON_AGREEMENT = 13;
         /// <summary>
         ///  Observations as uint8_t, in the order (plane, rank, file). Add the flags below to change that.
         /// </summary>
@@ -288,9 +301,19 @@ namespace Outflank.Native
         internal static extern int outflank_state_apply_squares(outflank_state* state, outflank_square from, outflank_square to);
 
         /// <summary>
-        ///  Takes back the last action, and gives its id unless `id` is NULL.
+        ///  Ends the game where it stands, by OUTFLANK_REASON_RESIGNATION, _TIMEOUT, _AGREEMENT or _FORFEIT.
+        ///  By agreement, winner may be OUTFLANK_NONE. JSON and records keep the conclusion.
         ///
-        ///  Fails: OUTFLANK_INVALID_ARGUMENT if the history is empty.
+        ///  Fails: OUTFLANK_INVALID_ARGUMENT, also if the game is over.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_state_conclude", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_state_conclude(outflank_state* state, int winner, int reason);
+
+        /// <summary>
+        ///  Takes back the last action, and gives its id unless `id` is NULL. In a game that was concluded it
+        ///  takes back that alone, and gives OUTFLANK_NONE.
+        ///
+        ///  Fails: OUTFLANK_INVALID_ARGUMENT if there is nothing to take back.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_state_undo", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int outflank_state_undo(outflank_state* state, int* id);
@@ -554,7 +577,8 @@ namespace Outflank.Native
         internal static extern int outflank_batch_endings(outflank_batch* batch, outflank_ending* buffer, nuint capacity, nuint* len);
 
         /// <summary>
-        ///  Makes a state of the last position of a game that the last step ended.
+        ///  Makes a state of the last position of a game that the last step ended. A game that was forfeited
+        ///  is concluded.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_batch_final_state", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int outflank_batch_final_state(outflank_batch* batch, nuint index, outflank_state** state);
@@ -810,7 +834,7 @@ namespace Outflank.Native
         internal static extern int outflank_state_key(outflank_state* state, ulong* key);
 
         /// <summary>
-        ///  1 if two states have the same rules and position, whatever their histories; otherwise 0.
+        ///  1 if two states have the same rules, position and outcome, whatever their histories; otherwise 0.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_state_equals", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int outflank_state_equals(outflank_state* state, outflank_state* other, int* equal);
@@ -1047,7 +1071,7 @@ namespace Outflank.Native
         /// </summary>
         public outflank_outcome outcome;
         /// <summary>
-        ///  The rule that ended the game: "M21".
+        ///  The rule that ended the game: "M21". It is empty if the game was concluded.
         /// </summary>
         public fixed byte rule[8];
         /// <summary>
