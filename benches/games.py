@@ -38,6 +38,8 @@ BAYONET_RULES = [
     "escape_turns=5",
     "escape_turns=20",
     "edge_capture=corner",
+    "edge_capture=home",
+    "freed_move=extra",
     "captive=expendable",
     "turn_limit=2000",
 ]
@@ -47,6 +49,7 @@ MANEVAR_RULES = [
     "charge=engaged",
     "cavalry_path=first",
     "arrows=blocked",
+    "sacrifice=cavalry",
 ]
 
 MIRRORS = [

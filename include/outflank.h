@@ -196,6 +196,21 @@
 #define OUTFLANK_FORMAT_CHANNELS_LAST 2
 
 /**
+ * The solver could not tell within its limit.
+ */
+#define OUTFLANK_SOLVED_UNKNOWN 0
+
+/**
+ * The side to act wins, whatever the other does.
+ */
+#define OUTFLANK_SOLVED_WIN 1
+
+/**
+ * The other side can hold out.
+ */
+#define OUTFLANK_SOLVED_NO_WIN 2
+
+/**
  * Games start at the usual start, or at the given positions.
  */
 #define OUTFLANK_START_USUAL 0
@@ -246,7 +261,7 @@
 #define OUTFLANK_LOGITS_LEGAL 1
 
 /**
- * A computer player of any game. It thinks on the caller's thread.
+ * A computer player of any game. It thinks on the caller's thread, unless its spec has `threads`.
  */
 typedef struct outflank_agent outflank_agent;
 
@@ -274,6 +289,11 @@ typedef struct outflank_state outflank_state;
 typedef struct outflank_stopper outflank_stopper;
 
 /**
+ * A choice in the making, for a frame loop without threads.
+ */
+typedef struct outflank_thought outflank_thought;
+
+/**
  * Search trees that hand out their leaves as one batch and take back a network's answers, on
  * threads that the search owns.
  *
@@ -281,6 +301,11 @@ typedef struct outflank_stopper outflank_stopper;
  * are for the side to act, so they change sign only when the player changes.
  */
 typedef struct outflank_tree_search outflank_tree_search;
+
+/**
+ * The turns of a position, made as they are asked for.
+ */
+typedef struct outflank_turns outflank_turns;
 
 /**
  * OUTFLANK_OK, or what went wrong. Later versions may add statuses.
@@ -474,6 +499,55 @@ typedef struct {
 } outflank_outcome_explanation;
 
 /**
+ * The actions of one turn. A side's whole set-up counts as one here.
+ */
+typedef struct {
+    /**
+     * Their number.
+     */
+    uint32_t len;
+    /**
+     * Their ids.
+     */
+    uint16_t ids[8];
+} outflank_turn;
+
+/**
+ * Whether there is a forced win, and how.
+ */
+typedef struct {
+    /**
+     * sizeof(outflank_solution), set by the caller.
+     */
+    uint32_t size;
+    /**
+     * One of OUTFLANK_SOLVED_.
+     */
+    int32_t result;
+    /**
+     * The positions that were looked at.
+     */
+    uint64_t nodes;
+    /**
+     * After a win: 1 if all winning first turns reach one position, and 0 if not. OUTFLANK_NONE if
+     * that is unknown.
+     */
+    int32_t unique;
+    /**
+     * After a win: the turns of both sides in a game to its end, which need not be the shortest.
+     */
+    uint32_t num_turns;
+    /**
+     * The number of actions in each of those.
+     */
+    uint8_t turn_lens[64];
+    /**
+     * Their ids, end to end.
+     */
+    uint16_t line[192];
+} outflank_solution;
+
+/**
  * The settings of a batch.
  */
 typedef struct {
@@ -616,7 +690,7 @@ typedef struct {
      */
     uint32_t size;
     /**
-     * The depth in actions. It bounds alphabeta alone.
+     * The iterations of alphabeta, each a turn further in Bayonet and half of one in Manevar.
      */
     uint32_t depth;
     /**
@@ -646,7 +720,7 @@ typedef struct {
      */
     float value;
     /**
-     * The last depth that it searched in full, in actions; for mcts, the tree's greatest.
+     * The last depth that it searched in full; for mcts, the tree's greatest.
      */
     uint32_t depth;
     /**
@@ -658,6 +732,32 @@ typedef struct {
      */
     int32_t stopped;
 } outflank_choice;
+
+/**
+ * A turn, and what a search makes of it.
+ */
+typedef struct {
+    /**
+     * The actions that finish the turn under way.
+     */
+    outflank_turn actions;
+    /**
+     * The prospects of the side to act: from -1, a proven loss, to 1, a proven win.
+     */
+    float value;
+    /**
+     * If a result is proven, the most turns that the winner needs, negative for a loss; otherwise 0.
+     */
+    int32_t wins_in;
+    /**
+     * The number of actions in the whole turns that the search expects to follow.
+     */
+    uint32_t continuation_len;
+    /**
+     * Their ids.
+     */
+    uint16_t continuation[192];
+} outflank_line;
 
 /**
  * The caller's arrays for the results of a search, each with a row for every root and its capacity
@@ -1168,6 +1268,49 @@ outflank_status outflank_state_explain_outcome(const outflank_state *state,
                                                outflank_outcome_explanation *explanation);
 
 /**
+ * Begins to list every way to finish the turn. Unless distinct is 0, only the first that reaches each
+ * position is listed.
+ */
+outflank_status outflank_state_legal_turns(const outflank_state *state,
+                                           int32_t distinct,
+                                           outflank_turns **turns);
+
+/**
+ * Gives the next turn, or one whose len is 0 after the last.
+ */
+outflank_status outflank_turns_next(outflank_turns *turns, outflank_turn *turn);
+
+/**
+ * Releases a list of turns. NULL is ignored.
+ */
+void outflank_turns_free(outflank_turns *turns);
+
+/**
+ * Plays the rest of a turn, or nothing. A last `end` may be left out, or be given needlessly.
+ *
+ * Fails: as outflank_state_apply(), and OUTFLANK_INVALID_ARGUMENT for actions past the turn's end.
+ */
+outflank_status outflank_state_apply_turn(outflank_state *state, const outflank_turn *turn);
+
+/**
+ * outflank_state_apply_turn() for text, such as "f4-f6 h4-h6".
+ */
+outflank_status outflank_state_apply_turn_text(outflank_state *state,
+                                               const char *actions,
+                                               size_t actions_len);
+
+/**
+ * Finds out whether the side to act wins by force by the end of so many of its turns, the one under
+ * way being the first. The answer is exact, or unknown after so many nodes; 0 is some seconds' worth.
+ *
+ * Fails: OUTFLANK_INVALID_ARGUMENT in a set-up or if the game is over; OUTFLANK_LIMIT past 32 turns.
+ */
+outflank_status outflank_state_solve(const outflank_state *state,
+                                     uint32_t num_turns,
+                                     uint64_t nodes,
+                                     outflank_solution *solution);
+
+/**
  * What stands on a square of the board, which may be nothing.
  */
 outflank_status outflank_state_piece_at(const outflank_state *state,
@@ -1486,7 +1629,7 @@ outflank_status outflank_batch_final_observations(const outflank_batch *batch,
 /**
  * Makes the agent that a spec describes: "random", "greedy", "mcts" or "alphabeta", with options
  * after a colon, as in "mcts:simulations=200", "alphabeta:level=3" or "alphabeta:millis=100".
- * Without a time limit, its choices follow from the seed alone, on every platform.
+ * Without a time limit, its choices follow from the seed and the game alone, on every platform.
  */
 outflank_status outflank_agent_new(const char *spec,
                                    size_t spec_len,
@@ -1542,6 +1685,49 @@ outflank_status outflank_stopper_clear(const outflank_stopper *stopper);
  * Releases a stopper. NULL is ignored.
  */
 void outflank_stopper_free(outflank_stopper *stopper);
+
+/**
+ * Writes the best turns of the side to act, best first, and their number: num_lines, unless fewer
+ * reach different positions. Each gets a search within the limits, which may be NULL, without a
+ * level's errors. The agent's stoppers end it, and its later choices stay as they were.
+ *
+ * Fails: OUTFLANK_INVALID_ARGUMENT if the game is over or the agent is not alphabeta; OUTFLANK_LIMIT
+ * past 256 lines.
+ */
+outflank_status outflank_agent_analyse(const outflank_agent *agent,
+                                       const outflank_state *state,
+                                       const outflank_limits *limits,
+                                       outflank_line *lines,
+                                       size_t num_lines,
+                                       size_t *found);
+
+/**
+ * Begins outflank_agent_choose(), for the caller to carry on in slices. However it is sliced, the
+ * choice is the same. A limit of time counts only the time inside outflank_thought_think().
+ *
+ * Fails: OUTFLANK_INVALID_ARGUMENT if the game is over.
+ */
+outflank_status outflank_agent_begin(outflank_agent *agent,
+                                     const outflank_state *state,
+                                     const outflank_limits *limits,
+                                     outflank_thought **thought);
+
+/**
+ * Looks at so many more positions, or simulations for mcts, and sets *done to 1 if the choice is made.
+ */
+outflank_status outflank_thought_think(outflank_thought *thought,
+                                       uint64_t nodes,
+                                       int32_t *done);
+
+/**
+ * The best action so far. There is one from the start.
+ */
+outflank_status outflank_thought_best(const outflank_thought *thought, outflank_choice *choice);
+
+/**
+ * Releases a thought. NULL is ignored.
+ */
+void outflank_thought_free(outflank_thought *thought);
 
 /**
  * Makes room for num_trees searches at a time. options is a JSON object of at most 4096 bytes,

@@ -436,6 +436,36 @@ public:
     friend bool operator!=(const Rules &a, const Rules &b) { return !(a == b); }
 };
 
+/// The ids of a turn's actions. A side's whole set-up counts as one turn here.
+using Turn = std::vector<uint16_t>;
+
+/// The turns of a position, made as they are asked for. It can be moved, but not copied.
+class Turns : public detail::Owner<outflank_turns, outflank_turns_free> {
+public:
+    using Owner::Owner;
+
+    /// Nothing after the last.
+    std::optional<Turn> next() {
+        auto turn = detail::get<outflank_turn>(outflank_turns_next, handle());
+        if (turn.len == 0) return std::nullopt;
+        return Turn(turn.ids, turn.ids + turn.len);
+    }
+};
+
+enum class Solved : int32_t {
+    unknown = OUTFLANK_SOLVED_UNKNOWN,
+    win = OUTFLANK_SOLVED_WIN,
+    no_win = OUTFLANK_SOLVED_NO_WIN
+};
+
+/// See outflank_solution.
+struct Solution {
+    Solved result;
+    std::vector<Turn> line;
+    std::optional<bool> unique;
+    uint64_t nodes;
+};
+
 /// One game with its history. States are equal if their rules and positions are.
 class State : public detail::Value<outflank_state, outflank_state_free, outflank_state_copy> {
 public:
@@ -514,6 +544,31 @@ public:
     }
     Result<> apply(Square from, Square to) {
         return outflank_state_apply_squares(handle(), detail::raw(from), detail::raw(to));
+    }
+    /// Every way to finish the turn; if distinct, only the first that reaches each position.
+    Turns legal_turns(bool distinct = false) const {
+        return detail::make<Turns>(outflank_state_legal_turns, handle(), distinct).value();
+    }
+    /// Plays the rest of a turn, or nothing. A last `end` may be left out, or be given needlessly.
+    Result<> apply_turn(const Turn &ids) {
+        outflank_turn turn{static_cast<uint32_t>(ids.size()), {}};
+        for (size_t i = 0; i < ids.size() && i < std::size(turn.ids); i++) turn.ids[i] = ids[i];
+        return outflank_state_apply_turn(handle(), &turn);
+    }
+    Result<> apply_turn(std::string_view text) {
+        return outflank_state_apply_turn_text(handle(), text.data(), text.size());
+    }
+    /// Whether the side to act wins by force within so many turns. See outflank_state_solve().
+    Result<Solution> solve(uint32_t turns, uint64_t nodes = 0) const {
+        auto raw = detail::sized<outflank_solution>();
+        if (outflank_status status = outflank_state_solve(handle(), turns, nodes, &raw))
+            return detail::last_error(status);
+        Solution solution{static_cast<Solved>(raw.result), {}, {}, raw.nodes};
+        if (raw.unique != OUTFLANK_NONE) solution.unique = raw.unique != 0;
+        const uint16_t *ids = raw.line;
+        for (uint32_t turn = 0; turn < raw.num_turns; ids += raw.turn_lens[turn++])
+            solution.line.emplace_back(ids, ids + raw.turn_lens[turn]);
+        return solution;
     }
     /// Ends the game where it stands: by resignation, timeout, agreement or forfeit. By agreement
     /// there may be no winner.
@@ -830,6 +885,48 @@ struct Choice {
     bool stopped;
 };
 
+/// See outflank_line.
+struct Line {
+    Turn actions;
+    std::vector<uint16_t> continuation;
+    float value;
+    std::optional<int32_t> wins_in;
+};
+
+namespace detail {
+
+inline outflank_limits raw(const Limits &limits) {
+    auto bounds = sized<outflank_limits>();
+    bounds.nodes = limits.nodes;
+    bounds.depth = limits.depth;
+    // Time that has already run out is the least there is, not the most.
+    bounds.millis = limits.time.count() < 0 ? 1 : static_cast<uint64_t>(limits.time.count());
+    return bounds;
+}
+
+inline Choice convert(const outflank_choice &choice) {
+    return {choice.action, choice.value, choice.nodes, choice.depth, choice.stopped != 0};
+}
+
+}  // namespace detail
+
+/// A choice in the making, for a frame loop without threads. It can be moved, but not copied.
+class Thought : public detail::Owner<outflank_thought, outflank_thought_free> {
+public:
+    using Owner::Owner;
+
+    /// Looks at so many more positions, and tells whether the choice is made.
+    bool think(uint64_t nodes) {
+        return detail::get<int32_t>(outflank_thought_think, handle(), nodes) != 0;
+    }
+    /// The best action so far. There is one from the start.
+    Choice best() const {
+        auto choice = detail::sized<outflank_choice>();
+        detail::must(outflank_thought_best(handle(), &choice));
+        return detail::convert(choice);
+    }
+};
+
 /// A computer player of any game. It thinks on the caller's thread.
 class Agent : public detail::Value<outflank_agent, outflank_agent_free, outflank_agent_copy> {
 public:
@@ -848,17 +945,38 @@ public:
     }
     /// Fails if the game is over.
     Result<Choice> choose(const State &state, const Limits &limits = {}) {
-        auto raw = detail::sized<outflank_limits>();
-        raw.nodes = limits.nodes;
-        raw.depth = limits.depth;
-        // Time that has already run out is the least there is, not the most.
-        raw.millis = limits.time.count() < 0 ? 1 : static_cast<uint64_t>(limits.time.count());
+        auto raw = detail::raw(limits);
         auto choice = detail::sized<outflank_choice>();
         if (outflank_status status =
                 outflank_agent_choose(handle(), state.handle(), &raw, &choice)) {
             return detail::last_error(status);
         }
-        return Choice{choice.action, choice.value, choice.nodes, choice.depth, choice.stopped != 0};
+        return detail::convert(choice);
+    }
+    /// Begins choose(), to be carried on in slices. However it is sliced, the choice is the same.
+    Result<Thought> begin(const State &state, const Limits &limits = {}) {
+        auto raw = detail::raw(limits);
+        return detail::make<Thought>(outflank_agent_begin, handle(), state.handle(), &raw);
+    }
+    /// The best turns, best first. See outflank_agent_analyse().
+    Result<std::vector<Line>> analyse(const State &state, size_t lines = 1,
+                                      const Limits &limits = {}) const {
+        constexpr size_t max_lines = 256;
+        auto raw = detail::raw(limits);
+        std::vector<outflank_line> found(lines < max_lines ? lines : max_lines);
+        if (outflank_status status = outflank_agent_analyse(handle(), state.handle(), &raw,
+                                                            found.data(), lines, &lines)) {
+            return detail::last_error(status);
+        }
+        found.resize(lines);
+        std::vector<Line> best;
+        for (const outflank_line &line : found) {
+            best.push_back({{line.actions.ids, line.actions.ids + line.actions.len},
+                            {line.continuation, line.continuation + line.continuation_len},
+                            line.value,
+                            line.wins_in ? std::optional(line.wins_in) : std::nullopt});
+        }
+        return best;
     }
 };
 

@@ -82,11 +82,15 @@ pub use board::explanation::{Explanation, OutcomeExplanation};
 pub use board::plane::{Layout, Plane};
 pub use board::{Action, ActionKind, Outcome, Piece, Player, Reason, Square};
 pub use engine::Playout;
+// For `make weights`. It is no part of the stable API.
+#[cfg(feature = "learn")]
+#[doc(hidden)]
+pub use engine::learn::learn;
 pub use games::house_rule::{HouseRule, RuleValue, RuleValues};
 pub use games::{GameKind, Observations, Rules};
 #[cfg(feature = "raster")]
 pub use render::Image;
-pub use state::State;
+pub use state::{State, Turns};
 
 /// The version of this library.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -81,7 +81,11 @@ MALFORMED = [
 def house_rules():
     """Each value that the schema gives a house rule, and the numbers just outside its range."""
     for name, values in SCHEMA["definitions"]["houseRules"]["properties"].items():
-        game = "manevar" if name in ("mate", "charge", "cavalry_path", "arrows") else "bayonet"
+        game = (
+            "manevar"
+            if name in ("mate", "charge", "cavalry_path", "arrows", "sacrifice")
+            else "bayonet"
+        )
         room = {"ranks": 11} if name == "camp" else {}
         inside = values.get("enum") or [values["minimum"], values["maximum"]]
         outside = [] if "enum" in values else [inside[0] - 1, inside[1] + 1]

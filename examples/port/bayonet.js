@@ -8,6 +8,7 @@ const {
 module.exports = (rules) => {
   const [files, ranks, camp] = [rules.files, rules.ranks, rules.camp].map(Number);
   const expendable = rules.captive === "expendable";
+  const extraMove = rules.freed_move === "extra";
 
   const onBoard = (at) => at >= 0 && file(at) < files && rank(at) < ranks;
   const depth = (side, at) => (side === "w" ? rank(at) : ranks - 1 - rank(at));
@@ -22,9 +23,9 @@ module.exports = (rules) => {
     return all.filter((at) => isEmpty(p, at) && depth(p.side, at) < 2).map((at) => `@${name(at)}`);
   }
 
-  function moves(p) {
+  function moves(p, movers = extraMove ? "S" : "SF") {
     const found = [];
-    for (const from of pieces(p, p.side, "SF")) {
+    for (const from of pieces(p, p.side, movers)) {
       for (const step of STRAIGHT) {
         for (let to = from + step; isEmpty(p, to); to += step) {
           const crossing = crossesWire(to - step, to);
@@ -42,7 +43,7 @@ module.exports = (rules) => {
       STRAIGHT.map((step) => from + step)
         .filter((to) => isEmpty(p, to) && allowed(to))
         .map((to) => `${name(from)}-${name(to)}`);
-    const found = [];
+    const found = extraMove ? moves(p, "F") : [];
     for (const held of pieces(p, them, "P")) {
       const staysIn = (to) => expendable || !inCamp(us, held) || inCamp(us, to);
       if (guarded(p, us)) found.push(...steps(held, staysIn));
@@ -59,7 +60,8 @@ module.exports = (rules) => {
     const isCaught = (at) => {
       if (p.board.get(at).toUpperCase() === "P" && inCamp(p.side, at)) return false;
       const sides = STRAIGHT.filter((step) => !onBoard(at + step)).length;
-      const exposed = sides >= (rules.edge_capture === "corner" ? 2 : 1);
+      const nearHome = rules.edge_capture === "home" && depth(other(p.side), at) < 4;
+      const exposed = nearHome || sides >= (rules.edge_capture === "corner" ? 2 : 1);
       return helps(2 * at - to) || (exposed && STRAIGHT.some((step) => helps(at + step)));
     };
     const around = STRAIGHT.map((step) => to + step);
@@ -67,13 +69,13 @@ module.exports = (rules) => {
   }
 
   // B13 to B16
-  function decision(p) {
+  function decision(p, hasEnded = true) {
     const lostPrisoner = (side) => (expendable ? p.clocks[side] === "x" : !pieces(p, side, "PF").length);
     const defeats = {
       escaped: (side) => pieces(p, other(side), "F").some((at) => depth(other(side), at) === 0),
       prisoner_captured: lostPrisoner,
       soldiers_captured: (side) => !pieces(p, side, "SF").length,
-      out_of_time: (side) => p.clocks[side] === "0",
+      out_of_time: (side) => p.clocks[side] === "0" && (!extraMove || hasEnded),
     };
     for (const [reason, isDefeated] of Object.entries(defeats)) {
       const loser = ["w", "b"].find(isDefeated);
@@ -91,7 +93,7 @@ module.exports = (rules) => {
 
   function move(p, from, to) {
     shift(p.board, from, to);
-    if (pieces(p, p.side, "F").length) p.clocks[p.side] = String(p.clocks[p.side] - 1);
+    if (p.phase === "move" && pieces(p, p.side, "F").length) p.clocks[p.side] = String(p.clocks[p.side] - 1);
     for (const at of victims(p, to)) {
       if (p.board.get(at).toUpperCase() === "F") p.clocks[other(p.side)] = expendable ? "x" : "-";
       p.board.delete(at);
@@ -122,10 +124,11 @@ module.exports = (rules) => {
         p.board.set(pieces(p, p.side, "P")[0], letterOf(p.side, "F"));
         p.clocks[p.side] = rules.escape_turns;
       } else {
-        if (action !== "end") shift(p.board, from, to);
+        if (pieces(p, p.side, "F").includes(from)) move(p, from, to);
+        else if (action !== "end") shift(p.board, from, to);
         return endTurn();
       }
-      return decision(p) || !extras(p).length ? endTurn() : { ...p, phase: "after" };
+      return decision(p, false) || !extras(p).length ? endTurn() : { ...p, phase: "after" };
     },
 
     outcome(p) {

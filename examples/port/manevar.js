@@ -77,6 +77,7 @@ module.exports = (rules) => {
     if (shoots(p, from) || (mover === "H" && path.length === 2)) return false;
     if (mover === "Q" && kind(p, to) === "N" && isStraight) return false;
     if (isHeavy(p, to) && (isHeavy(p, from) || (mover === "N" && path.length < 4))) return false;
+    if (mover === "P" && rules.sacrifice === "cavalry") return !hasPrice(p, from, to);
     return !hasPrice(p, from, to) || payers(p, to).some((at) => at !== from);
   }
 

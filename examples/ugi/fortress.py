@@ -1,4 +1,4 @@
-"""A UGI engine for Bayonet that never loses: it walls in a corner and paces behind the wall.
+"""A UGI engine for Bayonet that cannot lose by the default rules: it paces behind a wall.
 
 It has to choose its own set-up, so play it with `outflank arena --opening-turns 0`.
 """
@@ -21,7 +21,11 @@ def main() -> None:
     for line in sys.stdin:
         match line.split():
             case ["ugi"]:
-                print("id name Fortress\nugiok", flush=True)
+                print("id name Fortress")
+                print(
+                    "option name edge_capture type combo default edge var edge var corner var home"
+                )
+                print("ugiok", flush=True)
             case ["isready"]:
                 print("readyok", flush=True)
             case ["position", "startpos", *rest]:

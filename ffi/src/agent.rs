@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::time::Duration;
 
-use outflank::search::{Agent, Limits, Stopper};
+use outflank::search::{Agent, Choice, Limits, Stopper};
 
 use crate::pointers::{
     exclusive, free, growing, growing_out, handle, out, output, read_growing, shared, text,
@@ -11,7 +11,7 @@ use crate::pointers::{
 use crate::state::outflank_state;
 use crate::status::{guard, outflank_status};
 
-/// A computer player of any game. It thinks on the caller's thread.
+/// A computer player of any game. It thinks on the caller's thread, unless its spec has `threads`.
 pub struct outflank_agent(Agent);
 handle!(outflank_agent(Agent), "agent");
 
@@ -26,7 +26,7 @@ handle!(outflank_stopper(Stopper), "stopper");
 pub struct outflank_limits {
     /// sizeof(outflank_limits), set by the caller.
     pub size: u32,
-    /// The depth in actions. It bounds alphabeta alone.
+    /// The iterations of alphabeta, each a turn further in Bayonet and half of one in Manevar.
     pub depth: u32,
     /// The positions to look at; for mcts, the simulations.
     pub nodes: u64,
@@ -55,7 +55,7 @@ pub struct outflank_choice {
     pub action: i32,
     /// How the agent rates its prospects: from -1, a certain loss, to 1, a certain win.
     pub value: f32,
-    /// The last depth that it searched in full, in actions; for mcts, the tree's greatest.
+    /// The last depth that it searched in full; for mcts, the tree's greatest.
     pub depth: u32,
     /// The positions that it looked at; for mcts, the simulations.
     pub nodes: u64,
@@ -65,9 +65,15 @@ pub struct outflank_choice {
 
 growing!(outflank_choice up to stopped);
 
+impl From<Choice> for outflank_choice {
+    fn from(Choice { action, value, nodes, depth, stopped, .. }: Choice) -> Self {
+        Self { size: 0, action: action.into(), value, depth, nodes, stopped: stopped.into() }
+    }
+}
+
 /// Makes the agent that a spec describes: "random", "greedy", "mcts" or "alphabeta", with options
 /// after a colon, as in "mcts:simulations=200", "alphabeta:level=3" or "alphabeta:millis=100".
-/// Without a time limit, its choices follow from the seed alone, on every platform.
+/// Without a time limit, its choices follow from the seed and the game alone, on every platform.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_agent_new(
     spec: *const c_char,
@@ -117,14 +123,7 @@ pub unsafe extern "C" fn outflank_agent_choose(
     guard(|| unsafe {
         let (out, limits) = (growing_out(choice)?, read_growing(limits)?.into());
         let choice = exclusive(agent)?.choose_until(shared(state)?, limits, &mut || false)?;
-        out.set(outflank_choice {
-            size: 0,
-            action: choice.action.into(),
-            value: choice.value,
-            depth: choice.depth,
-            nodes: choice.nodes,
-            stopped: choice.stopped.into(),
-        })
+        out.set(choice.into())
     })
 }
 

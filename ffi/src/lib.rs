@@ -24,6 +24,8 @@ mod state;
 
 mod actions;
 
+mod turns;
+
 mod board;
 
 mod records;
@@ -35,6 +37,8 @@ mod outputs;
 mod batch;
 
 mod agent;
+
+mod thought;
 
 mod tree_search;
 

@@ -111,6 +111,7 @@ int main(int argc, char **argv) {
     if (argc > 1) max_nodes = strtoull(argv[1], NULL, 10);
     CHECK(check_file("bayonet") == 384);
     CHECK(check_file("manevar") == 449);
+    CHECK(check_file("more-house-rules") == 124);
     CHECK(check_file("perft") == 27);
     CHECK(check_file("refused") == 24);
     CHECK(check_file("hard-mates") == 3);

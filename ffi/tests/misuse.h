@@ -20,7 +20,10 @@ static struct {
     outflank_state *state, *bayonet;
     const outflank_state *states[GAMES];
     outflank_batch *batch;
-    outflank_agent *agent;
+    outflank_agent *agent, *analyst;
+    outflank_thought *thought;
+    outflank_turns *turns;
+    outflank_turn turn;
     outflank_stopper *stopper;
     outflank_tree_search *search, *finished_search;
     int32_t capture, actions[GAMES];
@@ -39,6 +42,8 @@ static struct {
     outflank_batch *batch;
     outflank_agent *agent;
     outflank_stopper *stopper;
+    outflank_thought *thought;
+    outflank_turns *turns;
     outflank_tree_search *tree_search;
 } made, nothing_made;
 
@@ -107,6 +112,10 @@ static void set_up(void) {
     the.states[0] = the.states[1] = the.bayonet;
     OK(outflank_agent_new(Z("random"), 0, &the.agent));
     OK(outflank_agent_stopper(the.agent, &the.stopper));
+    OK(outflank_agent_new(Z("alphabeta:nodes=9"), 0, &the.analyst));
+    OK(outflank_agent_begin(the.agent, the.state, NULL, &the.thought));
+    OK(outflank_state_legal_turns(the.state, 0, &the.turns));
+    OK(outflank_turns_next(the.turns, &the.turn));
 
     the.logits_len = GAMES * shape_of(the.batch_rules).num_actions;
     the.logits = calloc(the.logits_len, sizeof(float));
@@ -126,6 +135,9 @@ static void tear_down(void) {
     outflank_state_free(the.bayonet);
     outflank_batch_free(the.batch);
     outflank_agent_free(the.agent);
+    outflank_agent_free(the.analyst);
+    outflank_thought_free(the.thought);
+    outflank_turns_free(the.turns);
     outflank_stopper_free(the.stopper);
     outflank_tree_search_free(the.search);
     outflank_tree_search_free(the.finished_search);
@@ -152,6 +164,8 @@ static void start_again(void) {
     outflank_state_free(made.state);
     outflank_batch_free(made.batch);
     outflank_agent_free(made.agent);
+    outflank_thought_free(made.thought);
+    outflank_turns_free(made.turns);
     outflank_stopper_free(made.stopper);
     outflank_tree_search_free(made.tree_search);
     made = nothing_made;

@@ -21,6 +21,7 @@ TEXT = {
     "batch_from_json.json": "the.batch_json",
     "record": "the.state_json",
     "action": "CAPTURE",
+    "actions": "CAPTURE",
     "tags": r'"{\"event\": 1}"',
     "title": '"A game"',
     "spec": '"greedy"',
@@ -38,6 +39,9 @@ GOOD = {
     "batch_new.num_games": "GAMES",
     "tree_search_new.rules": "the.batch_rules",
     "state_undo.state": "the.bayonet",
+    "state_apply_turn.turn": "&the.turn",
+    "agent_analyse.agent": "the.analyst",
+    "num_lines": "GAMES",
     "state_conclude.reason": "OUTFLANK_REASON_TIMEOUT",
     "state_history.state": "the.bayonet",
     "state_history_moves.state": "the.bayonet",
@@ -52,6 +56,7 @@ GOOD = {
     **dict.fromkeys(["num_games", "num_trees", "num_states", "values_len", "capacity"], "GAMES"),
     "count": "GAMES",
     **dict.fromkeys(["depth", "reason", "seed", "temperature", "colour"], "1"),
+    **dict.fromkeys(["distinct", "num_turns", "nodes"], "1"),
     **dict.fromkeys(["player", "winner", "format", "index", "layout"], "0"),
 }
 OPTIONAL = {"options", "outputs", "limits", "seed", "active", "played", "state_undo.id"}
@@ -78,14 +83,16 @@ OUT_OF_RANGE = {
         for name in ["batch_new.num_games", "num_trees"]
     },
     **{name: {ARGUMENT: SQUARES} for name in ["from", "to", "square"]},
-    **{name: {} for name in ["seed", "max_actions", "colour"]},
+    **{name: {} for name in ["seed", "max_actions", "colour", "distinct", "nodes"]},
+    "num_turns": {ARGUMENT: ["0"], "LIMIT": ["33", "UINT32_MAX"]},
+    "num_lines": {ARGUMENT: ["0"], "LIMIT": ["257", "SIZE_MAX"]},
 }
-GROWING = {"shape", "explanation", "choice", "limits", "options", "outputs", "results"}
+GROWING = {"shape", "explanation", "choice", "limits", "options", "outputs", "results", "solution"}
 FIRST_SIZES = {
     "shape": "offsetof(outflank_shape, packed_size)",
     "choice": "offsetof(outflank_choice, stopped) + sizeof(((outflank_choice *)0)->stopped)",
 }
-HANDLES = {"rules", "state", "batch", "agent", "stopper", "search", "other"}
+HANDLES = {"rules", "state", "batch", "agent", "stopper", "search", "other", "turns", "thought"}
 
 
 def slots(function):
@@ -124,7 +131,7 @@ def slots(function):
             sizes = ["0", f"{first_size} - 1", "UINT32_MAX"]
             bad = [(f"sized(sizeof({bare}), {size})", ARGUMENT) for size in sizes]
             yield f"sized(sizeof({bare}), sizeof({bare}))", nulls + bad
-        elif name in HANDLES or kind.startswith("const"):
+        elif (name in HANDLES and bare.startswith("outflank_")) or kind.startswith("const"):
             yield ("&the.seed" if name == "seed" else good), nulls
         else:
             yield f"output(GAMES * sizeof({bare}))", nulls

@@ -51,6 +51,28 @@ void a_conclusion_is_kept_and_taken_back() {
     CHECK(loaded.conclude(std::nullopt, Reason::agreement) && !loaded.outcome()->winner);
 }
 
+void turns_lines_and_thoughts() {
+    State state(manevar);
+    size_t count = 0;
+    for (Turns turns = state.legal_turns(true); turns.next();) count++;
+    CHECK(count == 22891 && state.apply_turn(*state.legal_turns().next()));
+    CHECK(!state.apply_turn(Turn(9)) && state.apply_turn("f9-f7 h9-h7") && state.turns() == 2);
+
+    Agent agent = *Agent::create("alphabeta:level=2", 0), twin = agent;
+    Thought thought = *agent.begin(state);
+    while (!thought.think(70)) count++;
+    CHECK(count > 22891 && thought.best().action == twin.choose(state)->action);
+    std::vector<Line> lines = *agent.analyse(state, 3);
+    CHECK(lines.size() == 3 && !lines[0].wins_in && state.apply_turn(lines[2].actions));
+
+    State ending = *State::from_position(*Rules::create("bayonet"), "s7/8/8/8/8/2F5/8/p7 w move 3 - 0");
+    Solution solution = *ending.solve(2);
+    CHECK(solution.result == Solved::win && solution.unique == true && solution.line.size() == 3);
+    CHECK(agent.analyse(ending).value()[0].wins_in == 2);
+    for (const Turn &turn : solution.line) CHECK(ending.apply_turn(turn));
+    CHECK(ending.outcome()->winner == Player::white && !ending.solve(1));
+}
+
 void failures_are_results() {
     State state(bayonet);
     auto refused = state.apply("@c5");
@@ -225,6 +247,7 @@ void agents_and_searches_choose() {
 int main() {
     objects_are_values();
     failures_are_results();
+    turns_lines_and_thoughts();
     a_conclusion_is_kept_and_taken_back();
     squares_have_names();
     a_state_describes_itself();

@@ -7,7 +7,7 @@ use outflank::{GameKind, Rules, State};
 use super::caller::{Caller, Width};
 use crate::status::{OUTFLANK_OK, outflank_status};
 use crate::{actions::*, agent::*, batch::*, board::*, outputs::*, pictures::*, records::*};
-use crate::{rules::*, state::*, tree_search::*, values::*, version::*};
+use crate::{rules::*, state::*, thought::*, tree_search::*, turns::*, values::*, version::*};
 
 const GAMES: &[&str] = &["bayonet", "manevar"];
 const HOUSE_RULES: &[&str] =
@@ -87,6 +87,11 @@ calls! { c:
     outflank_state_apply_text(c.handle(), action(c), c.len());
     outflank_state_apply_squares(c.handle(), square(c), square(c));
     outflank_state_conclude(c.handle(), c.pick(&[0, 1, -1, 2]), c.pick(&[11, 13, 10, 12, 9, 0, 14]));
+    outflank_state_legal_turns(c.handle(), c.number(), c.made());
+    outflank_turns_next(c.handle(), c.out());
+    outflank_state_apply_turn(c.handle(), turn(c));
+    outflank_state_apply_turn_text(c.handle(), action(c), c.len());
+    outflank_state_solve(c.handle(), c.pick(&[1, 2, 32, 0, 33]), c.pick(&[300, 1]), c.sized_out());
     outflank_state_undo(c.handle(), c.out());
     outflank_state_history(c.handle(), c.buffer(), c.len(), c.len_out());
     outflank_state_history_moves(c.handle(), c.buffer(), c.len(), c.len_out());
@@ -144,6 +149,10 @@ calls! { c:
     outflank_agent_copy(c.handle(), c.made());
     outflank_agent_spec(c.handle(), c.text_buffer(), c.len(), c.len_out());
     outflank_agent_choose(c.handle(), c.handle(), limits(c), c.sized_out());
+    outflank_agent_analyse(c.handle(), c.handle(), limits(c), c.room(2), c.pick(&[2, 1, 0, 257]), c.out());
+    outflank_agent_begin(c.handle(), c.handle(), limits(c), c.made());
+    outflank_thought_think(c.handle(), c.number(), c.out());
+    outflank_thought_best(c.handle(), c.sized_out());
     outflank_agent_stopper(c.handle(), c.made());
     outflank_stopper_stop(c.handle());
     outflank_stopper_clear(c.handle());
@@ -165,6 +174,8 @@ calls! { c:
     outflank_state_free;
     outflank_batch_free;
     outflank_agent_free;
+    outflank_thought_free;
+    outflank_turns_free;
     outflank_stopper_free;
     outflank_tree_search_free;
 }
@@ -288,4 +299,10 @@ fn tree_results(c: &mut Caller<'_>) -> *mut outflank_tree_results {
         legal_visits[legal_visits_capacity]: Rules::max_legal_actions,
     });
     c.sized(results)
+}
+
+fn turn(c: &mut Caller<'_>) -> *const outflank_turn {
+    let turn =
+        outflank_turn { len: c.pick(&[1, 2, 0, 8, 9]), ids: [(); 8].map(|()| c.id(0) as u16) };
+    c.lend_values(&[turn])
 }

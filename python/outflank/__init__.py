@@ -24,14 +24,26 @@ from outflank._native import (
     Record,
     Rules,
     State,
+    Thought,
     TreeSearch,
     VectorEnv,
     __version__,
     read_records,
+    solve,
     write_records,
 )
 from outflank._search import Leaves, TreeResults
-from outflank._values import Action, Choice, Explanation, Outcome, OutcomeExplanation, Piece, Step
+from outflank._values import (
+    Action,
+    Choice,
+    Explanation,
+    Line,
+    Outcome,
+    OutcomeExplanation,
+    Piece,
+    Solution,
+    Step,
+)
 
 __all__ = [
     "GAMES",
@@ -47,6 +59,7 @@ __all__ = [
     "InvalidPositionError",
     "InvalidRulesError",
     "Leaves",
+    "Line",
     "MatchReport",
     "Outcome",
     "OutcomeExplanation",
@@ -54,8 +67,10 @@ __all__ = [
     "Piece",
     "Record",
     "Rules",
+    "Solution",
     "State",
     "Step",
+    "Thought",
     "TreeResults",
     "TreeSearch",
     "VectorEnv",
@@ -64,6 +79,7 @@ __all__ = [
     "check",
     "packed",
     "read_records",
+    "solve",
     "symmetry",
     "write_records",
 ]

@@ -4,7 +4,7 @@ import json
 import math
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import SupportsIndex, TypeAlias
 
 from outflank._native import Agent, Record, Rules, State, run_arena
@@ -41,9 +41,23 @@ class MatchReport:
     records: list[Record] = field(repr=False)
     """Every game, tagged with its players, its pair and the reason for a forfeit."""
     text: str = field(repr=False)
+    passed: bool | None = None
+    """Whether the `sprt` has ended for the greater lead or for the lesser, if it has."""
 
     def __str__(self) -> str:
         return self.text
+
+
+def _restore(report: MatchReport, values: list[object]) -> None:
+    """A pickle of release 1.0 lacks the later fields."""
+    for index, known in enumerate(fields(report)):
+        object.__setattr__(
+            report, known.name, values[index] if index < len(values) else known.default
+        )
+
+
+# Python 3.10 would replace a method of this name with the dataclass's own.
+MatchReport.__setstate__ = _restore  # type: ignore[attr-defined]
 
 
 def _name(player: str | Callable[..., object]) -> str:
@@ -63,6 +77,7 @@ def arena(
     seed: int | None = None,
     opening_turns: int = 2,
     threads: int | None = None,
+    sprt: tuple[int, int] | None = None,
     **house_rules: int | str,
 ) -> MatchReport:
     """Plays pairs of games from random openings, with the colours swapped within each pair.
@@ -74,6 +89,8 @@ def arena(
     opening_turns: the random turns of an opening. Unless it is 0, Bayonet's set-up is random too.
     threads: the games at a time. By default one for each core; but with a callable one in all, so
         that it is called on this thread alone.
+    sprt: two leads in Elo, the lesser first. The match ends as soon as a sequential test can tell
+        which of them the first player has, and `pairs` is then the most.
     """
     if isinstance(game, State) and house_rules:
         raise TypeError(f"a State has its house rules already, and {house_rules} were given too")
@@ -83,7 +100,9 @@ def arena(
     if threads is None:
         threads = 1 if any(map(callable, players)) else 0
     names = [_name(player) for player in players]
-    stored, text, records = run_arena(start, players, names, (pairs, seed, opening_turns, threads))
+    stored, text, records = run_arena(
+        start, players, names, (pairs, seed, opening_turns, threads), sprt
+    )
 
     report = json.loads(stored)
     # JSON has null for an infinite Elo.
@@ -103,4 +122,5 @@ def arena(
         seed=seed,
         records=records,
         text=text,
+        passed=report["sprt"]["passed"] if sprt else None,
     )

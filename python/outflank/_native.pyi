@@ -7,7 +7,17 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from typing_extensions import Self
 
 from outflank._search import Leaves, TreeResults
-from outflank._values import Action, Choice, Explanation, Outcome, OutcomeExplanation, Piece, Step
+from outflank._values import (
+    Action,
+    Choice,
+    Explanation,
+    Line,
+    Outcome,
+    OutcomeExplanation,
+    Piece,
+    Solution,
+    Step,
+)
 
 _Action: TypeAlias = SupportsIndex | str | tuple[str, str]
 _Player: TypeAlias = SupportsIndex | Literal["white", "black"]
@@ -21,6 +31,7 @@ __all__ = [
     "Record",
     "Rules",
     "State",
+    "Thought",
     "Threads",
     "TreeSearch",
     "VectorEnv",
@@ -35,6 +46,7 @@ __all__ = [
     "run_arena",
     "run_checks",
     "run_command",
+    "solve",
     "unpack",
     "write_records",
     "xla_handlers",
@@ -153,6 +165,18 @@ class State:
 
     def apply(self, action: _Action, /) -> None:
         """Plays an action. An illegal one raises IllegalActionError and changes nothing."""
+
+    def legal_turns(self, distinct: bool = False) -> Iterator[tuple[int, ...]]:
+        """Iterates over every way to finish the turn, as tuples of ids that are made as they are asked for.
+
+        With `distinct`, only the first that reaches each position. A side's set-up counts as one turn.
+        """
+
+    def apply_turn(self, actions: str | Iterable[_Action], /) -> None:
+        """Plays the rest of a turn, or nothing: text such as "f4-f6 h4-h6", or a list of actions.
+
+        A last "end" may be left out, or be given needlessly.
+        """
 
     def conclude(self, winner: _Player | None, reason: str) -> None:
         """Ends the game where it stands: by "resignation", "timeout", "agreement" or "forfeit".
@@ -471,6 +495,31 @@ class Agent:
         unless `nodes` is given.
         """
 
+    def begin(
+        self,
+        state: State,
+        *,
+        nodes: int | None = None,
+        depth: int | None = None,
+        millis: int | None = None,
+    ) -> Thought:
+        """Begins `choose`, to be carried on in slices. `millis` counts only the time inside `think`."""
+
+    def analyse(
+        self,
+        state: State,
+        lines: int = 1,
+        *,
+        nodes: int | None = None,
+        depth: int | None = None,
+        millis: int | None = None,
+    ) -> list[Line]:
+        """The best turns of the side to act, best first: so many, unless fewer reach different positions.
+
+        It is for alphabeta. Each line gets a search within the limits, without a level's errors. The
+        agent's later choices stay as they were.
+        """
+
     def stop(self) -> None:
         """From any thread: makes the search under way answer at once, with its best action so far.
 
@@ -480,6 +529,26 @@ class Agent:
     def __call__(self, state: State) -> int: ...
     def __copy__(self) -> Agent: ...
     def __deepcopy__(self, memo: object, /) -> Agent: ...
+
+@final
+class Thought:
+    """A choice in the making, from `Agent.begin`. However it is sliced, the choice is the same."""
+
+    def think(self, nodes: int | None = None) -> bool:
+        """Looks at so many more positions, by default all that are left, and tells whether it is done.
+
+        For mcts they are simulations. It releases the GIL, and Ctrl-C only makes the slice shorter.
+        """
+
+    def best(self) -> Choice:
+        """The best action so far. There is one from the start."""
+
+def solve(state: State, turns: int, *, nodes: int | None = None) -> Solution:
+    """Whether the side to act wins by force by the end of so many of its turns, with the GIL released.
+
+    The turn under way is its first. The answer is exact, or "unknown" after `nodes` positions: by
+    default some seconds' worth. Whether the first turn is unique gets a thirty-second as many more.
+    """
 
 @final
 class TreeSearch:
@@ -582,6 +651,7 @@ def run_arena(
     players: Sequence[object],
     names: Sequence[str],
     settings: tuple[int, int, int, int],
+    sprt: tuple[int, int] | None,
 ) -> tuple[str, str, list[Record]]:
     """Plays a match between specs or callables, and returns its report as JSON and as text.
 

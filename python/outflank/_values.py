@@ -1,7 +1,7 @@
 """Plain values that the native module returns. It fills their fields by position."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -95,9 +95,36 @@ class Choice:
     nodes: int
     """The positions that it looked at; for mcts, the simulations."""
     depth: int
-    """The last depth that it searched in full, in actions; for mcts, the tree's greatest."""
+    """The last depth that it searched in full; for mcts, the tree's greatest."""
     stopped: bool
     """Whether it was told to stop."""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A turn, and what a search makes of it."""
+
+    actions: tuple[int, ...]
+    """The ids of the actions that finish the turn under way."""
+    continuation: tuple[int, ...]
+    """Those of the whole turns that the search expects to follow."""
+    value: float
+    """The prospects of the side to act: from -1, a proven loss, to 1, a proven win."""
+    wins_in: int | None
+    """If a result is proven, the most turns that the winner needs; negative for a loss."""
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    """Whether there is a forced win, and how."""
+
+    result: Literal["win", "no_win", "unknown"]
+    line: tuple[tuple[int, ...], ...]
+    """After a win: both sides' turns, as ids, to the game's end. It need not be the shortest."""
+    unique: bool | None
+    """After a win: whether all winning first turns reach one position, if that is known."""
+    nodes: int
+    """The positions that were looked at."""
 
 
 # An array that can be switched off is typed `| Any`, which spares its readers a check for None.

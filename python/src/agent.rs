@@ -12,6 +12,7 @@ use crate::arguments::{self, whole};
 use crate::errors::{OrRaise, wrong_type};
 use crate::interrupt::{interruptible, unless_signalled};
 use crate::state::State;
+use crate::thought::Thought;
 use crate::values::{self, Object};
 
 /// A computer player of either game: `Agent("alphabeta:level=3", seed=0)`.
@@ -42,6 +43,17 @@ pub fn spec(what: &str, agent: &Bound<'_, PyAny>) -> PyResult<String> {
     }
 }
 
+type Limit<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
+
+fn limits(nodes: Limit<'_, '_>, depth: Limit<'_, '_>, millis: Limit<'_, '_>) -> PyResult<Limits> {
+    let mut limits = Limits::default();
+    limits.nodes = nodes.map(|nodes| whole("nodes", nodes)).transpose()?;
+    limits.depth = depth.map(|depth| whole("depth", depth)).transpose()?;
+    limits.time =
+        millis.map(|time| whole("millis", time).map(Duration::from_millis)).transpose()?;
+    Ok(limits)
+}
+
 impl Agent {
     fn wrap(agent: search::Agent, seed: u64) -> Self {
         Self { spec: agent.spec().into(), seed, stopper: agent.stopper(), agent: Mutex::new(agent) }
@@ -60,12 +72,11 @@ impl Agent {
         limits: Limits,
         answer: impl FnOnce(Choice) -> PyResult<T>,
     ) -> PyResult<T> {
-        // Other threads are free to change their state meanwhile.
-        let (py, state) = (state.py(), state.try_borrow()?.0.without_history());
-        let agent = &mut *self.lock()?;
+        let (py, agent) = (state.py(), &mut *self.lock()?);
         let before = agent.clone();
-        let choice = interruptible(py, |stop| agent.choose_until(&state, limits, stop));
-        let answer = choice.and_then(OrRaise::or_raise).and_then(answer);
+        // Other threads are free to change the state from here on.
+        let mut thought = agent.begin(&state.try_borrow()?.0, limits).or_raise()?;
+        let answer = interruptible(py, |stop| agent.finish(&mut thought, stop)).and_then(answer);
         unless_signalled(py, answer).inspect_err(|_| agent.clone_from(&before))
     }
 }
@@ -91,12 +102,45 @@ impl Agent {
         depth: Option<&Bound<'py, PyAny>>,
         millis: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Object<'py>> {
-        let mut limits = Limits::default();
-        limits.nodes = nodes.map(|nodes| whole("nodes", nodes)).transpose()?;
-        limits.depth = depth.map(|depth| whole("depth", depth)).transpose()?;
-        limits.time =
-            millis.map(|time| whole("millis", time).map(Duration::from_millis)).transpose()?;
-        self.search(state, limits, |choice| values::choice(state.py(), choice))
+        self.search(state, limits(nodes, depth, millis)?, |choice| {
+            values::choice(state.py(), choice)
+        })
+    }
+
+    /// Begins `choose`, to be carried on in slices. `millis` counts only the time inside `think`.
+    #[pyo3(signature = (state, *, nodes=None, depth=None, millis=None))]
+    fn begin(
+        &self,
+        state: PyRef<'_, State>,
+        nodes: Option<&Bound<'_, PyAny>>,
+        depth: Option<&Bound<'_, PyAny>>,
+        millis: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Thought> {
+        self.lock()?
+            .begin(&state.0, limits(nodes, depth, millis)?)
+            .or_raise()
+            .map(Box::new)
+            .map(Thought)
+    }
+
+    /// The best turns of the side to act, best first: so many, unless fewer reach different positions.
+    ///
+    /// It is for alphabeta. Each line gets a search within the limits, without a level's errors. The
+    /// agent's later choices stay as they were.
+    #[pyo3(signature = (state, lines=1, *, nodes=None, depth=None, millis=None))]
+    fn analyse<'py>(
+        &self,
+        state: &Bound<'py, State>,
+        lines: i64,
+        nodes: Option<&Bound<'py, PyAny>>,
+        depth: Option<&Bound<'py, PyAny>>,
+        millis: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Vec<Object<'py>>> {
+        let (py, state, agent) =
+            (state.py(), state.try_borrow()?.0.without_history(), &*self.lock()?);
+        let (lines, limits) = (lines.try_into().unwrap_or(0), limits(nodes, depth, millis)?);
+        let found = interruptible(py, |stop| agent.analyse_until(&state, lines, limits, stop))?;
+        found.or_raise()?.into_iter().map(|line| values::line(py, line)).collect()
     }
 
     /// From any thread: makes the search under way answer at once, with its best action so far.

@@ -59,17 +59,20 @@ impl Contestant for Callable<'_> {
 ///
 /// `settings` is the pairs, the seed, the opening turns and the threads. The records come third.
 #[pyfunction]
+#[pyo3(signature = (start, players, names, settings, sprt))]
 pub fn run_arena<'py>(
     start: &Bound<'py, State>,
     players: [Object<'py>; 2],
     names: [String; 2],
     settings: [Object<'py>; 4],
+    sprt: Option<[i32; 2]>,
 ) -> PyResult<(String, String, Vec<Record>)> {
     let (py, start, mut options) = (start.py(), start.try_borrow()?.0.clone(), Options::default());
     let [pairs, seed, opening_turns, threads] = &settings;
     options.pairs = whole("pairs", pairs)?;
     options.seed = whole("the seed", seed)?;
     options.opening_turns = whole("opening_turns", opening_turns)?;
+    options.sprt = sprt;
     let threads = match whole("threads", threads)? {
         0 => std::thread::available_parallelism().map_or(1, usize::from),
         given => given,

@@ -24,7 +24,9 @@ mod record;
 mod record_files;
 mod rules;
 mod state;
+mod thought;
 mod tree_search;
+mod turns;
 mod values;
 mod vector_env;
 #[allow(unsafe_code)]
@@ -50,6 +52,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(record_files::write_records, module)?)?;
     module.add_function(wrap_pyfunction!(command::run_command, module)?)?;
     module.add_class::<agent::Agent>()?;
+    module.add_class::<thought::Thought>()?;
+    module.add_function(wrap_pyfunction!(turns::solve, module)?)?;
     module.add_class::<tree_search::TreeSearch>()?;
     module.add_function(wrap_pyfunction!(check::run_checks, module)?)?;
     module.add_function(wrap_pyfunction!(arena::run_arena, module)?)?;
@@ -65,3 +69,22 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(xla::xla_handlers, module)?)?;
     Ok(())
 }
+
+/// Python aligns an object to two words and no more, so a class boxes what asks for more.
+macro_rules! assert_aligned {
+    ($($class:ty),*) => { $(const _: () = assert!(align_of::<$class>() <= 2 * size_of::<usize>());)* };
+}
+
+assert_aligned!(
+    agent::Agent,
+    kernels::Kernel,
+    kernels::Threads,
+    record::Record,
+    record_files::RecordReader,
+    rules::Rules,
+    state::State,
+    thought::Thought,
+    tree_search::TreeSearch,
+    turns::Turns,
+    vector_env::VectorEnv
+);

@@ -11,8 +11,9 @@ use crate::errors::OrRaise;
 use crate::interrupt::{interruptible, unless_signalled};
 use crate::observations::Format;
 use crate::rules::{self, Rules};
+use crate::turns::Turns;
 use crate::values::{self, Object, texts};
-use crate::{arguments, buffers};
+use crate::{arguments, buffers, daemon};
 
 /// One game, with its history: `State("manevar", position=None, mate="full")`.
 ///
@@ -108,6 +109,30 @@ impl State {
     #[pyo3(signature = (action, /))]
     fn apply(&mut self, action: &Bound<'_, PyAny>) -> PyResult<()> {
         self.0.apply(arguments::action(action)?).or_raise()
+    }
+
+    /// Iterates over every way to finish the turn, as tuples of ids that are made as they are asked for.
+    ///
+    /// With `distinct`, only the first that reaches each position. A side's set-up counts as one turn.
+    #[pyo3(signature = (distinct=false))]
+    fn legal_turns(&self, distinct: bool) -> Turns {
+        Turns(Box::new(self.0.legal_turns(distinct)))
+    }
+
+    /// Plays the rest of a turn, or nothing: text such as "f4-f6 h4-h6", or a list of actions.
+    ///
+    /// A last "end" may be left out, or be given needlessly.
+    #[pyo3(signature = (actions, /))]
+    fn apply_turn(this: &Bound<'_, Self>, actions: &Bound<'_, PyAny>) -> PyResult<()> {
+        /// More than any turn has, and so enough to be refused.
+        const MOST: usize = 16;
+        if let Ok(text) = actions.cast::<PyString>() {
+            return this.try_borrow_mut()?.0.apply_turn_text(text.to_str()?).or_raise();
+        }
+        daemon::guard();
+        let given: Vec<_> = actions.try_iter()?.take(MOST).collect::<PyResult<_>>()?;
+        let actions = given.iter().map(arguments::action).collect::<PyResult<Vec<_>>>()?;
+        this.try_borrow_mut()?.0.apply_turn(actions).or_raise()
     }
 
     /// Ends the game where it stands: by "resignation", "timeout", "agreement" or "forfeit".

@@ -1,11 +1,11 @@
 //! The core's small values as the dataclasses of `outflank._values`.
 
-use outflank::search::Choice;
+use outflank::search::{Choice, Line, Solution};
 use outflank::{Action, Explanation, Outcome, OutcomeExplanation, Piece, Square};
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::{PyDict, PyString, PyTuple};
 
 use crate::daemon;
 
@@ -76,4 +76,15 @@ pub fn from_json<'py>(py: Python<'py>, json: &serde_json::Value) -> PyResult<Obj
 
 pub fn choice(py: Python<'_>, choice: Choice) -> PyResult<Object<'_>> {
     make(py, "Choice", (choice.action, choice.value, choice.nodes, choice.depth, choice.stopped))
+}
+
+pub fn line(py: Python<'_>, line: Line) -> PyResult<Object<'_>> {
+    let (actions, continuation) =
+        (PyTuple::new(py, line.actions)?, PyTuple::new(py, line.continuation)?);
+    make(py, "Line", (actions, continuation, line.value, line.wins_in))
+}
+
+pub fn solution(py: Python<'_>, found: Solution) -> PyResult<Object<'_>> {
+    let turns = found.line.iter().map(|ids| PyTuple::new(py, ids)).collect::<PyResult<Vec<_>>>()?;
+    make(py, "Solution", (found.result.name(), PyTuple::new(py, turns)?, found.unique, found.nodes))
 }

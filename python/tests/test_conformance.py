@@ -8,7 +8,14 @@ import pytest
 import outflank
 
 CASES = Path(__file__).parents[2] / "tests" / "conformance"
-COUNTS = {"bayonet": 384, "manevar": 449, "perft": 27, "refused": 24, "hard-mates": 3}
+COUNTS = {
+    "bayonet": 384,
+    "manevar": 449,
+    "more-house-rules": 124,
+    "perft": 27,
+    "refused": 24,
+    "hard-mates": 3,
+}
 
 
 def check(case):

@@ -36,7 +36,8 @@ def random_rules(game, rng):
             "ranks": range(6, 12),
             "camp": [2, 3],
             "escape_turns": range(1, 100),
-            "edge_capture": ["edge", "corner"],
+            "edge_capture": ["edge", "corner", "home"],
+            "freed_move": ["instead", "extra"],
             "captive": ["protected", "expendable"],
         },
         "manevar": {
@@ -44,6 +45,7 @@ def random_rules(game, rng):
             "charge": ["always", "engaged"],
             "cavalry_path": ["clear", "first"],
             "arrows": ["over", "blocked"],
+            "sacrifice": ["any", "cavalry"],
         },
     }[game] | {"turn_limit": [0, 1, 30, 1_000_000]}
     assert pools.keys() == Rules(game).house_rules.keys()

@@ -37,3 +37,9 @@ pub const MAX_TREE_NODES: usize = 1 << 27;
 
 /// The random turns of an opening in a match.
 pub const MAX_OPENING_TURNS: u32 = 1000;
+
+/// The lines of an analysis.
+pub const MAX_LINES: usize = 256;
+
+/// The turns within which a forced win is looked for.
+pub const MAX_SOLVE_TURNS: u32 = 32;

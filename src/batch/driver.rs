@@ -5,7 +5,7 @@ use crate::base::error::{Error, Result};
 use crate::base::rng::Rng;
 use crate::board::cpu::{Cpu, compiled_for, with_cpu};
 use crate::board::{Outcome, Player};
-use crate::engine::{Stopper, Strategy};
+use crate::engine::{Entry, Past, Stopper, Strategy};
 use crate::games::FullGame;
 use crate::packed::draws::next_start;
 
@@ -116,14 +116,14 @@ impl<G: FullGame> Driver<G> {
                 Seat::Black => Some(Player::Black),
                 Seat::Random => Some(rng.pick(&Player::BOTH)),
             };
-            let mut outcome = self.game.generate(cpu, &position, legal);
+            let (mut outcome, mut kept) = (self.game.generate(cpu, &position, legal), None);
             while outcome.is_none() {
                 let placing = self.random_placement && G::is_setting_up(&position);
                 if !placing && caller.is_none_or(|caller| caller == G::player(&position)) {
                     return Some(position);
                 }
                 let strategy = if placing { Strategy::Random } else { opponent };
-                outcome = self.act(cpu, strategy, &mut position, rng, legal);
+                outcome = self.act(cpu, strategy, &mut position, &mut kept, rng, legal);
             }
             None
         })
@@ -140,9 +140,9 @@ impl<G: FullGame> Driver<G> {
         legal: &mut G::Legal,
     ) -> Option<Outcome> {
         compiled_for!(cpu, {
-            let mut outcome = None;
+            let (mut outcome, mut kept) = (None, None);
             while outcome.is_none() && G::player(position) != caller {
-                outcome = self.act(cpu, self.opponent, position, rng, legal);
+                outcome = self.act(cpu, self.opponent, position, &mut kept, rng, legal);
             }
             outcome
         })
@@ -154,6 +154,7 @@ impl<G: FullGame> Driver<G> {
         cpu: impl Cpu,
         strategy: Strategy,
         position: &mut G::Position,
+        kept: &mut Option<Vec<Entry>>,
         rng: &mut Rng,
         legal: &mut G::Legal,
     ) -> Option<Outcome> {
@@ -161,7 +162,11 @@ impl<G: FullGame> Driver<G> {
         let action = if strategy == Strategy::Random || stopped() {
             self.game.choose(cpu, position, legal, |count| rng.below(count))
         } else {
-            self.game.decode(strategy.choose(&self.game, position, rng, stopped).action)
+            let past = Past { kept: kept.as_deref(), turns: &[] };
+            let mut thinking = strategy.begin(&self.game, position, past, rng);
+            thinking.think(u64::MAX, stopped);
+            *kept = thinking.kept().map(|(_, entries)| entries);
+            self.game.decode(thinking.choice().action)
         };
         self.game.play(cpu, position, action, legal)
     }

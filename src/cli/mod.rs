@@ -18,6 +18,7 @@ mod replay;
 mod selfplay;
 mod setup;
 mod show;
+mod solve;
 mod threads;
 mod values;
 mod verify;
@@ -50,6 +51,7 @@ enum Command {
     Moves(moves::Moves),
     Explain(explain::Explain),
     Perft(perft::Perft),
+    Solve(solve::Solve),
     Check(check::Check),
     Verify(verify::Verify),
     Replay(replay::Replay),
@@ -67,6 +69,7 @@ impl Command {
             Self::Moves(command) => command.run(out),
             Self::Explain(command) => command.run(out),
             Self::Perft(command) => command.run(out),
+            Self::Solve(command) => command.run(out),
             Self::Check(command) => command.run(out),
             Self::Verify(command) => command.run(out),
             Self::Replay(command) => command.run(out),

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::exit::{Exit, Result};
 use super::output::Output;
 use super::setup::Setup;
-use crate::{Action, Square};
+use crate::{Action, Square, State};
 
 /// List the legal actions, one a line
 #[derive(Args)]
@@ -19,11 +19,20 @@ pub(super) struct Moves {
     /// Put each action's id in front of it
     #[arg(long)]
     ids: bool,
+    /// List whole turns in place of actions
+    #[arg(long, conflicts_with_all = ["from", "ids"])]
+    turns: bool,
+    /// Only the first turn that reaches each position
+    #[arg(long, requires = "turns")]
+    distinct: bool,
 }
 
 impl Moves {
     pub fn run(self, out: &mut Output) -> Result {
         let state = self.setup.state()?;
+        if self.turns {
+            return list_turns(&state, self.distinct, out);
+        }
         if let Some(from) = self.from.filter(|&from| !state.rules().size().contains(from)) {
             return Err(Exit::usage(format_args!("the board has no square {from}")));
         }
@@ -40,6 +49,20 @@ impl Moves {
         });
         out.write(&lines.collect::<String>())
     }
+}
+
+/// They are written as they come: a set-up has millions.
+fn list_turns(state: &State, distinct: bool, out: &mut Output) -> Result {
+    let (mut text, mut separator) = (String::from(if out.json { "[" } else { "" }), "");
+    for turn in state.legal_turns(distinct).map(|ids| state.texts(&ids)) {
+        text +=
+            &if out.json { format!("{separator}{}", json!(turn)) } else { turn.join(" ") + "\n" };
+        separator = ",";
+        if text.len() >= 1 << 14 {
+            out.write(&std::mem::take(&mut text))?;
+        }
+    }
+    out.write(&(text + if out.json { "]\n" } else { "" }))
 }
 
 /// An action as JSON. It has an id if it is legal.

@@ -13,7 +13,7 @@ use super::{interrupt, values};
 use crate::base::text;
 use crate::protocols::input;
 use crate::protocols::verify::engine::Engine;
-use crate::protocols::verify::{Problem, Progress, Report, Verification, reference};
+use crate::protocols::verify::{Problem, Progress, Report, Variation, Verification, reference};
 
 /// Test another implementation of a game against this one
 #[derive(Args)]
@@ -30,9 +30,12 @@ pub(super) struct Verify {
     /// One seed gives the same games
     #[arg(long, short, value_name = "N", default_value = "0", value_parser = values::seed)]
     seed: u64,
-    /// Also vary the house rules that --rule does not set
+    /// Also vary the house rules of release 1.0 that --rule does not set
     #[arg(long, conflicts_with_all = ["position", "after"])]
     vary: bool,
+    /// As --vary, with the house rules that have been added since
+    #[arg(long, conflicts_with_all = ["position", "after"])]
+    vary_all: bool,
     /// How long the engine may take over one answer
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = values::seconds)]
     timeout: Duration,
@@ -54,7 +57,10 @@ impl Verify {
         let verification = Verification {
             rules: *start.rules(),
             start: given.then(|| start.position()),
-            fixed: self.vary.then(|| self.setup.house_rules.settings()),
+            variation: (self.vary || self.vary_all).then(|| Variation {
+                fixed: self.setup.house_rules.settings(),
+                all: self.vary_all,
+            }),
             games: self.games,
             seed: self.seed,
         };

@@ -1,7 +1,6 @@
 //! Monte Carlo tree search without a network: UCT, with one random playout a simulation.
 
 use super::Choice;
-use super::budget::{Budget, Limits};
 use super::playout;
 use crate::base::rng::Rng;
 use crate::board::cpu::with_cpu;
@@ -40,36 +39,54 @@ impl Node {
     }
 }
 
-pub(super) fn search<G: Game>(
-    game: &G,
-    root: &G::Position,
-    limits: Limits,
-    rng: &mut Rng,
-    stop: &mut dyn FnMut() -> bool,
-) -> Choice {
-    let nodes = Some(limits.nodes.unwrap_or(u64::MAX).min(u32::MAX.into()));
-    let mut budget = Budget::new(Limits { nodes, ..limits }, 4, stop);
-    let (mut tree, mut path, mut depth) = (vec![Node::default()], Vec::new(), 0);
-    expand(game, &mut tree, 0, root, rng);
-    while budget.spend().is_some() {
-        let outcome = simulate(game, &mut tree, *root, &mut path, rng);
-        tree[0].visits += 1;
-        for &(index, player) in &path {
-            tree[index].visits += 1;
+pub(super) struct Mcts<G: Game> {
+    game: G,
+    root: G::Position,
+    rng: Rng,
+    tree: Vec<Node>,
+    path: Vec<(usize, Player)>,
+    depth: u32,
+}
+
+impl<G: Game> Mcts<G> {
+    pub fn new(game: G, root: G::Position, mut rng: Rng) -> Self {
+        let mut tree = vec![Node::default()];
+        expand(&game, &mut tree, 0, &root, &mut rng);
+        Self { game, root, rng, tree, path: Vec::new(), depth: 0 }
+    }
+
+    pub fn simulations(&self) -> u64 {
+        self.tree[0].visits.into()
+    }
+
+    pub fn simulate(&mut self) {
+        let Self { game, root, rng, tree, path, depth } = self;
+        let outcome = simulate(game, tree, *root, path, rng);
+        tree[0].visits = tree[0].visits.saturating_add(1);
+        for &(index, player) in &*path {
+            tree[index].visits = tree[index].visits.saturating_add(1);
             tree[index].total += outcome.map_or(0, |end| end.rewards()[player as usize] as i64);
         }
-        depth = depth.max(path.len() as u32);
+        *depth = (*depth).max(path.len() as u32);
     }
-    let children = tree[tree[0].children()].iter();
-    let all: i64 = children.clone().map(|node| node.total).sum();
-    let best = children.max_by_key(|node| (node.wins, node.visits, node.total)).unwrap_or(&tree[0]);
-    let (nodes, stopped) = (budget.nodes, budget.stopped);
-    // An action may be the best only for having won its one playout. So its mean is drawn toward
-    // that of all the playouts, and that toward a draw.
-    let usual = all as f32 / (tree[0].visits as f32 + DOUBT);
-    let mean = (best.total as f32 + DOUBT * usual) / (best.visits as f32 + DOUBT);
-    let value = if best.wins { 1.0 } else { mean.clamp(-0.999, 0.999) };
-    Choice { action: best.action, value, nodes, depth, stopped }
+
+    pub fn choice(&self) -> Choice {
+        let (root, children) = (&self.tree[0], self.tree[self.tree[0].children()].iter());
+        let all: i64 = children.clone().map(|node| node.total).sum();
+        let best = children.max_by_key(|node| (node.wins, node.visits, node.total)).unwrap_or(root);
+        // An action may be the best only for having won its one playout. So its mean is drawn toward
+        // that of all the playouts, and that toward a draw.
+        let usual = all as f32 / (root.visits as f32 + DOUBT);
+        let mean = (best.total as f32 + DOUBT * usual) / (best.visits as f32 + DOUBT);
+        let value = if best.wins { 1.0 } else { mean.clamp(-0.999, 0.999) };
+        Choice {
+            action: best.action,
+            value,
+            nodes: self.simulations(),
+            depth: self.depth,
+            stopped: false,
+        }
+    }
 }
 
 /// Walks down to an action not tried before, and plays on at random. `path` gets each node on the

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
-
-use super::budget::Limits;
-use super::{alphabeta, mcts};
+use super::alphabeta::{self, AlphaBeta, Entry, Style, Task};
+use super::mcts::Mcts;
+use super::score::Judge;
+use super::thinking::Method;
+use super::{Choice, Limits, Opening, Thinking, greedy};
 use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_TEXT_BYTES;
 use crate::base::rng::Rng;
@@ -17,44 +18,43 @@ use crate::games::house_rule::HouseRule;
 /// The strongest level of `alphabeta`; 1 is a beginner.
 const MAX_LEVEL: u32 = LEVELS.len() as u32;
 
-/// Each level's nodes, and the most by which it misjudges an action, in hundredths of a soldier.
-const LEVELS: [(u64, i32); 8] = [
-    (200, 900),
-    (500, 300),
-    (1_500, 120),
-    (5_000, 40),
-    (20_000, 0),
-    (80_000, 0),
-    (300_000, 0),
-    (1_500_000, 0),
+/// Each level's nodes, and its noise and caution as scores.
+const LEVELS: [(u64, i32, i32); 8] = [
+    (200, 500, 900),
+    (500, 250, 900),
+    (1_500, 120, 800),
+    (5_000, 50, 700),
+    (15_000, 0, 300),
+    (45_000, 0, 0),
+    (135_000, 0, 0),
+    (400_000, 0, 0),
 ];
+
+/// A turn's later actions get this part of a level's nodes: the first has done most of their search.
+const LATER_SHARE: u64 = 4;
+const MAX_SEARCH_THREADS: u32 = 64;
+/// What a node may take on a slow machine, and on a fast one.
+const NODE_NANOS: [u128; 2] = [4000, 500];
 
 const MILLIS: HouseRule = HouseRule::number("millis", 0, 1, 86_400_000);
 const MCTS_OPTIONS: [HouseRule; 2] = [HouseRule::number("simulations", 0, 1, u32::MAX), MILLIS];
-const ALPHABETA_OPTIONS: [HouseRule; 4] = [
+const ALPHABETA_OPTIONS: [HouseRule; 5] = [
     HouseRule::number("nodes", 0, 1, u32::MAX),
     MILLIS,
     HouseRule::number("depth", 0, 1, alphabeta::MAX_DEPTH),
     HouseRule::number("level", 0, 1, MAX_LEVEL),
+    HouseRule::number("threads", 0, 1, MAX_SEARCH_THREADS),
 ];
 
-/// An agent's answer.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Choice {
-    /// The id of a legal action.
-    pub action: u16,
-    /// How the agent rates its prospects: from -1, a certain loss, to 1, a certain win.
-    pub value: f32,
-    /// The positions that it looked at; for `mcts`, the simulations.
-    pub nodes: u64,
-    /// The last depth that it searched in full, in actions; for `mcts`, the tree's greatest.
-    pub depth: u32,
-    /// Whether it was told to stop.
-    pub stopped: bool,
+/// What a search may use of the game so far.
+pub(crate) struct Past<'a, G: Evaluation> {
+    /// Its last turns, with the one under way.
+    pub turns: &'a [Opening<G>],
+    /// What the search for the turn's last action has left, if there was one.
+    pub kept: Option<&'a [Entry]>,
 }
 
-/// A way to choose actions. It keeps nothing from one choice to the next.
+/// A way to choose actions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Strategy {
     Random,
@@ -63,8 +63,11 @@ pub(crate) enum Strategy {
     /// `most_nodes` is the bound of a level that was asked for, which only other nodes replace.
     AlphaBeta {
         limits: Limits,
-        noise: i32,
+        style: Style,
         most_nodes: Option<u64>,
+        /// Whether the nodes are a level's.
+        by_level: bool,
+        threads: usize,
     },
 }
 
@@ -75,10 +78,10 @@ impl Strategy {
         let names = ["random", "greedy", "mcts", "alphabeta"];
         let index = text::find("agent", name, &names).map_err(Error::argument)?;
         let known: &[HouseRule] = [&[][..], &[], &MCTS_OPTIONS, &ALPHABETA_OPTIONS][index];
-        let [nodes, millis, depth, level] =
+        let [nodes, millis, depth, level, threads] =
             read_options(names[index], options, known).map_err(Error::argument)?;
         let time = millis.map(|millis| Duration::from_millis(millis.into()));
-        let (level_nodes, noise) = LEVELS[level.unwrap_or(MAX_LEVEL) as usize - 1];
+        let (level_nodes, noise, caution) = LEVELS[level.unwrap_or(MAX_LEVEL) as usize - 1];
         let usual = |nodes| Limits { nodes: Some(nodes), ..Limits::default() };
         let strategies = [
             Self::Random,
@@ -86,8 +89,10 @@ impl Strategy {
             Self::Mcts(usual(1000)),
             Self::AlphaBeta {
                 limits: usual(level_nodes),
-                noise,
+                style: Style { noise, caution },
                 most_nodes: level.map(|_| level_nodes),
+                by_level: true,
+                threads: threads.unwrap_or(1) as usize,
             },
         ];
         Ok(strategies[index].within(Limits { nodes: nodes.map(u64::from), depth, time }))
@@ -97,9 +102,10 @@ impl Strategy {
     pub fn within(self, limits: Limits) -> Self {
         match self {
             Self::Mcts(_) if limits.nodes.is_some() || limits.time.is_some() => Self::Mcts(limits),
-            Self::AlphaBeta { noise, most_nodes, .. } if limits != Limits::default() => {
+            Self::AlphaBeta { style, most_nodes, threads, .. } if limits != Limits::default() => {
+                let by_level = limits.nodes.is_none();
                 let limits = Limits { nodes: limits.nodes.or(most_nodes), ..limits };
-                Self::AlphaBeta { limits, noise, most_nodes }
+                Self::AlphaBeta { limits, style, most_nodes, by_level, threads }
             }
             _ => self,
         }
@@ -114,15 +120,23 @@ impl Strategy {
         }
     }
 
-    /// Chooses in a position whose game is not over.
+    /// The same search with no errors made on purpose, if it is `alphabeta`.
+    pub fn for_analysis(mut self) -> Option<Self> {
+        let Self::AlphaBeta { style, .. } = &mut self else { return None };
+        *style = Style::BEST;
+        Some(self)
+    }
+
+    /// Begins to choose in a position whose game is not over.
     #[inline(never)]
-    pub fn choose<G: Evaluation>(
+    pub fn begin<G: Evaluation>(
         self,
         game: &G,
         position: &G::Position,
+        past: Past<'_, G>,
         rng: &mut Rng,
-        stop: &mut dyn FnMut() -> bool,
-    ) -> Choice {
+    ) -> Thinking<G> {
+        let done = |choice| Thinking::new(Method::Done(choice), Limits::default());
         match self {
             Self::Random => {
                 let mut legal = G::Legal::default();
@@ -130,21 +144,51 @@ impl Strategy {
                     game.generate(cpu, position, &mut legal);
                     game.choose(cpu, position, &legal, |count| rng.below(count))
                 }));
-                Choice { action, value: 0.0, nodes: 0, depth: 0, stopped: false }
+                done(Choice { action, value: 0.0, nodes: 0, depth: 0, stopped: false })
             }
-            Self::Greedy => alphabeta::greedy(game, position, rng),
-            Self::Mcts(limits) => mcts::search(game, position, limits, rng, stop),
-            Self::AlphaBeta { limits, noise, .. } => {
-                alphabeta::search(game, position, limits, noise, rng, stop)
+            Self::Greedy => done(greedy::choose(game, position, rng)),
+            Self::Mcts(limits) => {
+                let tree = Mcts::new(game.clone(), *position, Rng::new(rng.next(), 0));
+                Thinking::new(Method::Mcts(Box::new(tree)), limits)
+            }
+            Self::AlphaBeta { mut limits, style, by_level, threads, .. } => {
+                if by_level && past.kept.is_some() {
+                    limits.nodes = limits.nodes.map(|nodes| (nodes / LATER_SHARE).max(LEVELS[0].0));
+                }
+                let by_depth =
+                    limits.depth.map(|depth| 4u64.saturating_pow(depth).saturating_mul(1024));
+                let nodes = NODE_NANOS.map(|nanos| {
+                    let by_time = limits.time.map(|time| time.as_nanos() * threads as u128 / nanos);
+                    let by_time = by_time.and_then(|nodes| nodes.try_into().ok());
+                    [limits.nodes, by_time, by_depth]
+                        .into_iter()
+                        .flatten()
+                        .min()
+                        .unwrap_or(u64::MAX)
+                });
+                let task = Task {
+                    root: *position,
+                    turns: past.turns,
+                    kept: past.kept.unwrap_or_default(),
+                    style,
+                    salt: rng.next(),
+                    threads,
+                    max_depth: limits.depth.unwrap_or(u32::MAX).min(alphabeta::MAX_DEPTH),
+                    nodes,
+                };
+                Thinking::new(
+                    Method::AlphaBeta(AlphaBeta::new(&Judge::new(game, G::network()), &task)),
+                    limits,
+                )
             }
         }
     }
 }
 
 /// The values of `name=value,name=value`, in the order of `known`.
-fn read_options(agent: &str, text: &str, known: &[HouseRule]) -> Result<[Option<u32>; 4], String> {
+fn read_options(agent: &str, text: &str, known: &[HouseRule]) -> Result<[Option<u32>; 5], String> {
     let names: Vec<_> = known.iter().map(|option| option.name).collect();
-    let mut values = [None; 4];
+    let mut values = [None; 5];
     for option in text.split(',').filter(|option| !option.trim().is_empty()) {
         if known.is_empty() {
             return Err(format!("{agent} takes no options"));

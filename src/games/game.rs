@@ -57,7 +57,7 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     type Action: Copy;
     /// A position's legal actions in the form that is quickest to generate. It holds plain integers
     /// alone, since a GPU does not clear it before the first [`Game::generate`].
-    type Legal: Default;
+    type Legal: Default + Send + Sync;
     /// What a player observes, before it is laid out in planes.
     type View;
 

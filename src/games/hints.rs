@@ -29,6 +29,9 @@ pub(crate) struct Hints {
     pub chiefs: &'static [u8],
     pub troops: &'static [u8],
     pub most_troops: u32,
+    /// The house rules, and the choices of older ones, that an engine for release 1.0 does not know.
+    pub later_house_rules: &'static [&'static str],
+    pub later_choices: &'static [&'static str],
     /// A position after any set-up, and a depth at which its perft takes some milliseconds.
     pub perft_sample: (Option<&'static str>, u32),
 }

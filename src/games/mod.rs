@@ -9,6 +9,7 @@ mod hints;
 pub(crate) mod house_rule;
 mod kind;
 pub(crate) mod manevar;
+pub(crate) mod network;
 mod notation;
 mod observations;
 mod rules;
@@ -25,7 +26,7 @@ pub use {
 #[cfg(not(target_os = "cuda"))]
 pub(crate) use {
     dispatch::{Family, FullGame, PerGame, map_game, on_both, on_game},
-    evaluation::Evaluation,
+    evaluation::{Evaluation, Glimpse, TURN, Tuning},
     fields::refuse_faults,
     notation::Notation,
     rules::Settings,

@@ -1,11 +1,24 @@
 //! Actions as people type them: `1. f4-f6 h4 - h6 end  2. g10-g8, end  # a comment`.
 
+use crate::base::limits::MAX_TEXT_BYTES;
 use crate::base::text;
 use crate::board::Intent;
 use crate::state::State;
 
 /// The most words that spaces can make of one action: `sac @ e 6`, `f 4 - f 6`.
 const MAX_WORDS: usize = 5;
+
+impl State {
+    /// [`State::apply_turn`] for text, such as `f4-f6 h4-h6`.
+    ///
+    /// # Errors
+    ///
+    /// As [`State::apply_turn`], and [`Limit`](crate::ErrorKind::Limit) past [`MAX_TEXT_BYTES`].
+    pub fn apply_turn_text(&mut self, actions: &str) -> crate::Result<()> {
+        text::check_length("the turn", actions, MAX_TEXT_BYTES)?;
+        self.apply_turn(&actions.lines().flat_map(split).collect::<Vec<_>>())
+    }
+}
 
 /// The actions in one line. A word that is none is kept, for the rules to refuse.
 pub(crate) fn split(line: &str) -> impl Iterator<Item = String> {
@@ -40,6 +53,7 @@ pub(crate) fn play(state: &mut State, line: &str) -> crate::Result<()> {
 }
 
 /// What may be wrong with an illegal action: people who write a game down tend to leave out `end`.
+#[cfg(feature = "check")]
 pub(crate) fn hint(state: &State, action: &str) -> Option<&'static str> {
     let mut ended = State::from_position(*state.rules(), &state.position()).ok()?;
     ended.apply_all(["end", action]).ok().map(|()| "is an end missing before it?")

@@ -16,7 +16,6 @@
 //! # Ok::<(), outflank::Error>(())
 //! ```
 
-#[cfg(feature = "check")]
 pub(crate) mod action_list;
 pub(crate) mod lines;
 pub(crate) mod stream;

@@ -13,8 +13,10 @@
 pub mod arena;
 
 mod agent;
+mod thought;
 mod tree;
 
-pub use crate::engine::{Choice, Limits, Stopper};
+pub use crate::engine::{Choice, Limits, Line, Solution, Solved, Stopper};
 pub use agent::Agent;
+pub use thought::Thought;
 pub use tree::{Algorithm, Logits, TreeOptions, TreeResults, TreeSearch};

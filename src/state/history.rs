@@ -2,6 +2,7 @@
 
 use crate::board::cpu::with_cpu;
 use crate::board::{Action, Intent, Outcome, Player};
+use crate::engine::{Opening, RECENT_TURNS};
 use crate::games::{Family, FullGame, ID_BUFFER, IdBuffer, Rules};
 
 /// A position is kept once in this many actions, so that a copy is small and an undo is short.
@@ -130,6 +131,19 @@ impl<G: FullGame> History<G> {
             position = self.after(position, id).0;
             Some(played)
         })
+    }
+
+    /// At least the turns that a search knows of, with the one under way.
+    pub fn recent_turns(&self) -> Vec<Opening<G>> {
+        // No turn has more than three actions.
+        let checkpoint = self.ids.len().saturating_sub(3 * (RECENT_TURNS + 1)) / STRIDE;
+        let mut position = self.checkpoints[checkpoint];
+        let played = self.ids[checkpoint * STRIDE..].iter().map(|&id| {
+            let before = position;
+            position = self.after(before, id).0;
+            (before, id)
+        });
+        played.filter(|(before, _)| G::is_settled(before)).collect()
     }
 
     pub fn last_turn(&self) -> Vec<Action> {

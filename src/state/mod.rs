@@ -5,6 +5,7 @@ mod exploration;
 mod history;
 mod queries;
 mod stored;
+mod turns;
 mod verdict;
 
 use std::fmt;
@@ -21,6 +22,7 @@ use crate::games::{FullGame, Notation, Observations};
 use crate::games::{Game, PerGame, Rules, map_game, on_both, on_game};
 use crate::packed::row;
 pub(crate) use history::{Histories, History};
+pub use turns::Turns;
 
 /// A game in progress or finished: its rules, its position and the actions that led there.
 ///
@@ -317,8 +319,11 @@ impl State {
 
     /// A hash of the rules and the position, the same on every platform and in every release.
     pub fn key(&self) -> u64 {
-        let position = on_game!(&self.history, |history| history.hash());
-        rng::hash(self.rules.key_words().chain([position]))
+        Self::key_of(&self.rules, on_game!(&self.history, |history| history.hash()))
+    }
+
+    pub(crate) fn key_of(rules: &Rules, hash: u64) -> u64 {
+        rng::hash(rules.key_words().chain([hash]))
     }
 
     /// The same game, history and all, mirrored left to right.

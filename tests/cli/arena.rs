@@ -28,6 +28,21 @@ fn a_match_is_summed_up_and_recorded() {
 }
 
 #[test]
+fn a_sequential_test_ends_a_match_once_it_can_tell() {
+    let shell = Shell::new();
+    let verdict = |arguments: &str, status| {
+        let report = shell.json(&format!("outflank arena manevar {arguments}"), status);
+        assert_eq!(report["interrupted"], false);
+        (report["sprt"]["passed"].as_bool(), report["games"].as_u64().unwrap())
+    };
+    let (passed, games) = verdict("greedy random -n 2000 --sprt 0,50 -t 1", 0);
+    assert!(passed == Some(true) && games < 60, "{games}");
+    assert_eq!(verdict("greedy random -n 2000 --sprt 0,50 -t 3", 0), (passed, games));
+    assert_eq!(verdict("random random -n 2000 --sprt 0,150", 1).0, Some(false));
+    assert_eq!(verdict("random random -n 4 --sprt -5,5", 1), (None, 4));
+}
+
+#[test]
 fn an_outside_engine_gets_the_rules_the_start_and_a_seed() {
     let shell = Shell::new();
     let command = "outflank arena bayonet 'ugi:outflank engine bayonet' random -n 4 --nodes 300 \
@@ -88,6 +103,8 @@ fn bad_usage_is_refused_before_a_file_is_touched() {
         ("random gredy", "did you mean \"greedy\""),
         ("random ./engine", "ugi:COMMAND"),
         ("random ugi:./no-such-engine", "cannot start the engine"),
+        ("random random --sprt 5", "two whole numbers"),
+        ("random random --sprt 5,0", "the lesser first"),
         ("random random -n 3", "even number"),
         ("random random --movetime 5", "for outside engines"),
         ("random random --first-option a=b", "in its spec"),

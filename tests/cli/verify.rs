@@ -17,7 +17,11 @@ fn verify_changed(shell: &Shell, file: &str, [from, to]: [&str; 2], arguments: &
 fn finds_broken_rules(game: &str, cases: &[(&str, usize, [&str; 2])]) {
     let shell = Shell::new();
     for &(rule, most, change) in cases {
-        let varied = if change[0].contains("rules.") { "--vary" } else { "" };
+        let varied = match change[0] {
+            text if text.contains("rules.sacrifice") || text.contains("home") => "--vary-all",
+            text if text.contains("rules.") => "--vary",
+            _ => "",
+        };
         let report = verify_changed(&shell, game, change, &format!("{game} {varied}"));
         let problem = &report["problem"];
         assert_eq!(
@@ -41,6 +45,7 @@ fn finds_each_broken_rule_of_bayonet() {
             ("B7", 4, ["!crossing || to === from + step", "true"]),
             ("B8", 5, [" || (exposed && STRAIGHT.some((step) => helps(at + step)))", ""]),
             ("B8", 5, [r#"rules.edge_capture === "corner" ? 2 : 1"#, "1"]),
+            ("B8", 5, [r#"rules.edge_capture === "home""#, "false"]),
             ("B9", 4, [" || inCamp(us, to)", " || true"]),
             ("B10", 4, ["if (!guarded(p, them)) found", "found"]),
             ("B11", 4, [r#"found.push("free")"#, "null"]),
@@ -59,6 +64,7 @@ fn finds_each_broken_rule_of_manevar() {
         &[
             ("M5", 4, [r#" || (mover === "H" && path.length === 2)"#, ""]),
             ("M8", 4, [r#"kind(p, to) === "N" && isStraight"#, "false"]),
+            ("M14", 5, [r#"rules.sacrifice === "cavalry""#, "false"]),
             ("M11", 5, [r#"rules.arrows === "over""#, "true"]),
             ("M12", 4, ["path.some((at) => barred.includes(at))", "barred.includes(to)"]),
             ("M13", 4, [r#"kind(p, at) + kind(p, at + step) === "HH" && "#, ""]),
@@ -96,7 +102,7 @@ fn the_port_agrees_under_all_house_rules() {
     let shell = Shell::new();
     for game in ["bayonet", "manevar"] {
         let report = shell.json(
-            &format!("outflank verify {game} -n 300 --vary -e 'node examples/port/engine.js'"),
+            &format!("outflank verify {game} -n 300 --vary-all -e 'node examples/port/engine.js'"),
             0,
         );
         assert_eq!((&report["result"], &report["games"]), (&"agrees".into(), &300.into()));

@@ -55,14 +55,19 @@ fn a_step_copies_no_start_positions() {
 
 #[test]
 fn an_agent_copies_no_history() {
-    let mut long = State::new(Rules::from_json(GameKind::Bayonet, r#"{"turn_limit":0}"#).unwrap());
-    long.play_randomly(0, 60);
+    let rules =
+        Rules::from_json(GameKind::Bayonet, r#"{"turn_limit":0,"captive":"expendable"}"#).unwrap();
+    let [short, long] = [200, 2000].map(|rounds| {
+        let mut state = State::from_position(rules, "s7/8/8/8/8/8/8/7S w move - - 0").unwrap();
+        let round = ["h1-g1", "a8-b8", "g1-h1", "b8-a8"];
+        round.repeat(rounds).into_iter().for_each(|action| state.apply(action).unwrap());
+        state
+    });
     for spec in ["random", "greedy", "mcts:simulations=2", "alphabeta:nodes=9"] {
         let taken = |state: &State| {
             let mut agent = Agent::new(spec, 0).unwrap();
             measure(|| _ = agent.choose(state).unwrap()).bytes_total
         };
-        let short = State::from_position(*long.rules(), &long.position()).unwrap();
         assert_eq!(taken(&long), taken(&short), "{spec}");
     }
 }

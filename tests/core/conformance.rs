@@ -46,6 +46,7 @@ macro_rules! files {
 files! {
     bayonet: "bayonet.jsonl", 384;
     manevar: "manevar.jsonl", 449;
+    more_house_rules: "more-house-rules.jsonl", 124;
     perft: "perft.jsonl", 27;
     refused: "refused.jsonl", 24;
     hard_mates: "hard-mates.jsonl", 3;

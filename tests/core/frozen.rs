@@ -200,6 +200,13 @@ fn the_digests_are_those_that_were_released() {
 }
 
 #[test]
+fn an_agent_that_was_stored_within_a_turn_opens_with_its_table() {
+    let json = include_str!("../frozen/agent-in-turn.json").trim_end();
+    assert!(json.contains("entries"));
+    assert_eq!(Agent::from_json(json).unwrap().to_json(), json);
+}
+
+#[test]
 fn a_stored_state_opens_with_its_rules_and_history() {
     let mut state = State::from_json(include_str!("../frozen/state.json")).unwrap();
     assert_eq!(state.rules().to_string(), "manevar charge=engaged turn_limit=50");

@@ -100,6 +100,7 @@ fn the_manual_states_each() {
     let page = include_str!("../../docs/limits.md").replace(',', "");
     let counts = [MAX_TEXT_BYTES, MAX_ACTIONS, MAX_TAG_NESTING, MAX_GAMES, MAX_STARTS, MAX_THREADS];
     let small = [MAX_PERFT_DEPTH as usize, MAX_OPENING_TURNS as usize, MAX_TREE_NODES];
+    let small = [&small[..], &[MAX_LINES, MAX_SOLVE_TURNS as usize]].concat();
     let sizes =
         [format!("{} MiB", MAX_RECORD_BYTES >> 20), format!("{} GiB", MAX_BATCH_BYTES >> 30)];
     for limit in counts.iter().chain(&small).map(usize::to_string).chain(sizes) {

@@ -161,3 +161,17 @@ IS(true ? games.reset_masked(bytes) : games.reset_masked(bytes, Outputs{}), Resu
 IS(true ? games.set_positions(vector<size_t>{}, bytes) : games.set_positions({}, bytes, Outputs{}), Result<>);
 IS(game.conclude(Player::white, Reason::resignation), Result<>);
 IS(true ? game.conclude(std::nullopt, Reason::agreement) : game.conclude(Player::black, Reason::timeout), Result<>);
+IS(state.legal_turns(true).next(), optional<vector<uint16_t>>);
+IS(true ? game.apply_turn(Turn{}) : game.apply_turn(text), Result<>);
+IS(true ? state.solve(3) : state.solve(3, 100), Result<Solution>);
+IS(std::declval<Agent &>().begin(state, Limits{}), Result<Thought>);
+IS(std::declval<Thought &>().think(1), bool);
+IS(std::declval<const Thought &>().best(), Choice);
+IS(std::declval<const Agent &>().analyse(state, 3, Limits{}), Result<vector<Line>>);
+
+void answers(Line line, Solution solution) {
+    line = {line.actions, line.continuation, line.value, line.wins_in};
+    solution = {solution.result, solution.line, solution.unique, solution.nodes};
+}
+
+const Solved verdicts[] = {Solved::unknown, Solved::win, Solved::no_win};

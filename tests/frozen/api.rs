@@ -313,3 +313,33 @@ fn conclusions_and_whole_files() {
         Writer::finish => fn(Writer) -> Result<()>;
     }
 }
+
+/// Added after 1.0.
+fn turns_and_thinking(state: &mut State, agent: &mut outflank::search::Agent) -> Result<()> {
+    use outflank::Turns;
+    use outflank::search::{Agent, Choice, Limits, Line, Solution, Solved, Thought, arena};
+    type Stop<'a> = &'a mut dyn FnMut() -> bool;
+    let (line, solution) = (agent.analyse(state, 1)?.remove(0), state.solve(1)?);
+    let sprt: Option<arena::Sprt> = None;
+    typed! {
+        State::legal_turns => fn(&State, bool) -> Turns;
+        state.legal_turns(true).next() => Option<Vec<u16>>;
+        [state.apply_turn([0u16]), state.apply_turn(["end"]), state.apply_turn_text("")] => [Result<()>; 3];
+        State::solve_until => fn(&State, u32, u64, Stop<'_>) -> Result<Solution>;
+        [State::SOLVE_NODES, solution.nodes] => [u64; 2];
+        [solution.result, Solved::Win, Solved::NoWin, Solved::Unknown] => [Solved; 4];
+        Solved::name => fn(Solved) -> &'static str;
+        (solution.line, solution.unique) => (Vec<Vec<u16>>, Option<bool>);
+        Agent::analyse_until => fn(&Agent, &State, usize, Limits, Stop<'_>) -> Result<Vec<Line>>;
+        (line.actions, line.continuation, line.value, line.wins_in) => (Vec<u16>, Vec<u16>, f32, Option<i32>);
+        Agent::begin => fn(&mut Agent, &State, Limits) -> Result<Thought>;
+        Thought::think => fn(&mut Thought, u64) -> bool;
+        Thought::is_done => fn(&Thought) -> bool;
+        Thought::best => fn(&Thought) -> Choice;
+        (outflank::limits::MAX_LINES, outflank::limits::MAX_SOLVE_TURNS) => (usize, u32);
+        arena::Options::default().sprt => Option<[i32; 2]>;
+        |report: arena::Report| report.sprt => fn(arena::Report) -> Option<arena::Sprt>;
+        sprt.map(|it| (it.elo0, it.elo1, it.llr, it.passed)) => Option<(i32, i32, f64, Option<bool>)>;
+    }
+    Ok(())
+}

@@ -30,10 +30,11 @@ VARIANTS = [
     Rules("bayonet", files=4, ranks=6, camp=3, escape_turns=3),
     Rules("bayonet", files=5, ranks=9, captive="expendable", turn_limit=30),
     Rules("bayonet", files=7, ranks=7, edge_capture="corner"),
+    Rules("bayonet", edge_capture="home", freed_move="extra", escape_turns=4),
     Rules("bayonet", files=11, ranks=11, turn_limit=25),
     Rules("manevar"),
     Rules("manevar", mate="leader", charge="engaged", turn_limit=450),
-    Rules("manevar", cavalry_path="first", arrows="blocked"),
+    Rules("manevar", cavalry_path="first", arrows="blocked", sacrifice="cavalry"),
     Rules("manevar", mate="off", turn_limit=0),
 ]
 DTYPES = [torch.uint8, torch.float32, torch.float16, torch.bfloat16]

@@ -14,7 +14,7 @@ public static class ConformanceTests
     public static void EveryCase()
     {
         var lines = Directory.GetFiles("tests/conformance", "*.jsonl").SelectMany(File.ReadLines).ToList();
-        True(lines.Count >= 887, "finding every case");
+        True(lines.Count >= 1011, "finding every case");
         foreach (string line in lines)
         {
             try

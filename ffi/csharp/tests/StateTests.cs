@@ -42,6 +42,29 @@ public static class StateTests
         Equal("Nobody wins: Agreement", loaded.Outcome.ToString());
     }
 
+    public static void TurnsLinesAndThoughts()
+    {
+        using var state = new State("manevar");
+        Equal(22891, state.LegalTurns(distinct: true).Count());
+        state.ApplyTurn(state.LegalTurns().First());
+        Refused(Status.InvalidArgument, () => state.ApplyTurn(new ushort[9]));
+        state.ApplyTurn("f9-f7 h9-h7");
+
+        using var agent = new Agent("alphabeta:level=2", seed: 0);
+        using var twin = agent.Copy();
+        using var thought = agent.Begin(state);
+        True(!thought.Think(70) && thought.Think(int.MaxValue));
+        Equal(twin.Choose(state).Action, thought.Best().Action);
+        state.ApplyTurn(agent.Analyse(state, lines: 3)[2].Actions);
+        Equal(3L, state.Turns);
+
+        using var ending = new State("bayonet", "s7/8/8/8/8/2F5/8/p7 w move 3 - 0");
+        var solution = ending.Solve(2);
+        Equal((Solved.Win, true, 2), (solution.Result, solution.Unique.Value, agent.Analyse(ending)[0].WinsIn.Value));
+        Array.ForEach(solution.Line, turn => ending.ApplyTurn(turn));
+        Equal("White wins: Escaped", ending.Outcome.ToString());
+    }
+
     public static void EveryFormOfAnActionAgrees()
     {
         using var state = new State("manevar");

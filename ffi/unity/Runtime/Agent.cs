@@ -51,6 +51,47 @@ namespace Outflank
         public Task<Choice> ChooseAsync(State state, Limits limits = default, CancellationToken cancellationToken = default) =>
             ThinkAsync(Snapshot(state), limits, cancellationToken);
 
+        /// <summary>Begins <see cref="Choose"/>, to be carried on in slices. A limit of time counts only the time inside <see cref="Thought.Think"/>.</summary>
+        /// <exception cref="OutflankException">The game is over.</exception>
+        public unsafe Thought Begin(State state, Limits limits = default)
+        {
+            var bounds = limits.Raw;
+            using var snapshot = Snapshot(state);
+            using var game = snapshot.Handle.Use();
+            using var agent = handle.Use();
+            outflank_thought* native;
+            Errors.Check(outflank_agent_begin(agent.Pointer, game.Pointer, &bounds, &native));
+            return new Thought(native);
+        }
+
+        /// <summary>
+        /// The best turns of the side to act, best first: so many, unless fewer reach different positions. Each gets a
+        /// search within the limits, without a level's errors. <see cref="Stopper"/> ends it, and later choices stay as they were.
+        /// </summary>
+        /// <exception cref="OutflankException">The game is over, or the agent is not alphabeta.</exception>
+        public unsafe Line[] Analyse(State state, int lines = 1, Limits limits = default)
+        {
+            const int MaxLines = 256;
+            var bounds = limits.Raw;
+            var wanted = (nuint)Errors.NotNegative(lines, nameof(lines));
+            using var snapshot = Snapshot(state);
+            using var game = snapshot.Handle.Use();
+            using var agent = handle.Use();
+            using var any = CancellationTokenSource.CreateLinkedTokenSource(disposal.Token, Domain.Ending);
+            using var registration = any.Token.Register(Stopper.Stop);
+            fixed (outflank_line* raw = new outflank_line[Math.Min(lines, MaxLines)])
+            {
+                nuint count;
+                Errors.Check(outflank_agent_analyse(agent.Pointer, game.Pointer, &bounds, raw, wanted, &count));
+                var found = new Line[count];
+                for (int index = 0; index < found.Length; index++)
+                {
+                    found[index] = new Line(raw + index);
+                }
+                return found;
+            }
+        }
+
         /// <summary>Cancels every choice under way or waiting, and frees the native memory.</summary>
         public void Dispose()
         {
@@ -98,7 +139,7 @@ namespace Outflank
 
         private unsafe Choice Search(State snapshot, Limits limits, CancellationToken token)
         {
-            var bounds = new outflank_limits { size = (uint)sizeof(outflank_limits), depth = limits.Depth, nodes = limits.Nodes, millis = limits.Millis };
+            var bounds = limits.Raw;
             var choice = new outflank_choice { size = (uint)sizeof(outflank_choice) };
             using var state = snapshot.Handle.Use();
             using var agent = handle.Use(token);

@@ -9,7 +9,7 @@ namespace Outflank
     /// </summary>
     public struct Limits
     {
-        /// <summary>The depth in actions. It bounds alphabeta alone.</summary>
+        /// <summary>The iterations of alphabeta, each a turn further in Bayonet and half of one in Manevar.</summary>
         public uint Depth { get; set; }
 
         /// <summary>The positions to look at; for mcts, the simulations.</summary>
@@ -17,6 +17,8 @@ namespace Outflank
 
         /// <summary>The time, in milliseconds.</summary>
         public ulong Millis { get; set; }
+
+        internal unsafe outflank_limits Raw => new outflank_limits { size = (uint)sizeof(outflank_limits), depth = Depth, nodes = Nodes, millis = Millis };
     }
 
     /// <summary>An agent's answer.</summary>
@@ -32,7 +34,7 @@ namespace Outflank
         /// <summary>How the agent rates its prospects: from -1, a certain loss, to 1, a certain win.</summary>
         public float Value => raw.value;
 
-        /// <summary>The last depth that it searched in full, in actions; for mcts, the tree's greatest.</summary>
+        /// <summary>The last depth that it searched in full; for mcts, the tree's greatest.</summary>
         public uint Depth => raw.depth;
 
         /// <summary>The positions that it looked at; for mcts, the simulations.</summary>

@@ -67,6 +67,25 @@ impl Cpu for Avx2 {
     }
 
     #[inline(always)]
+    fn dots(self, inputs: &[i16; 64], rows: &[[i16; 64]; 8]) -> [i32; 8] {
+        unsafe {
+            let quarters = std::mem::transmute::<[i16; 64], [__m256i; 4]>;
+            let (inputs, mut sums) = (quarters(*inputs), [_mm256_setzero_si256(); 8]);
+            for (sum, &row) in sums.iter_mut().zip(rows) {
+                for (input, weights) in inputs.into_iter().zip(quarters(row)) {
+                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(input, weights));
+                }
+            }
+            let [a, b, c, d, e, f, g, h] = sums;
+            let low = _mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d));
+            let high = _mm256_hadd_epi32(_mm256_hadd_epi32(e, f), _mm256_hadd_epi32(g, h));
+            let firsts = _mm256_permute2x128_si256::<0x20>(low, high);
+            let seconds = _mm256_permute2x128_si256::<0x31>(low, high);
+            std::mem::transmute(_mm256_add_epi32(firsts, seconds))
+        }
+    }
+
+    #[inline(always)]
     fn stream<T: Number>(
         self,
         mut out: Out<'_, T>,

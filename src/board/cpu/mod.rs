@@ -62,6 +62,18 @@ pub(crate) trait Cpu: Copy {
         found
     }
 
+    /// The dot product of `inputs` with each of eight rows. It wraps.
+    #[cfg(not(target_os = "cuda"))]
+    #[inline(always)]
+    fn dots(self, inputs: &[i16; 64], rows: &[[i16; 64]; 8]) -> [i32; 8] {
+        #[inline(never)]
+        fn dot(inputs: &[i16; 64], row: &[i16; 64]) -> i32 {
+            let products = inputs.iter().zip(row).map(|(&a, &b)| i32::from(a) * i32::from(b));
+            products.fold(0, i32::wrapping_add)
+        }
+        rows.each_ref().map(|row| dot(inputs, row))
+    }
+
     /// Fills `out`, a whole number of rows, past the cache where the CPU can. `write` is called
     /// once for each row, on a buffer that starts as zeros and keeps what the last call left.
     #[cfg(not(target_os = "cuda"))]

@@ -50,6 +50,9 @@ pub(super) struct Arena {
     #[arg(long, value_name = "N", default_value_t = Options::default().max_actions)]
     #[arg(value_parser = values::actions)]
     max_actions: u64,
+    /// End as soon as it is clear which of two leads in Elo the first has; --games is then the most
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, value_parser = leads)]
+    sprt: Option<[i32; 2]>,
     #[command(flatten)]
     out: Out,
     #[command(flatten)]
@@ -59,6 +62,12 @@ pub(super) struct Arena {
 fn even(typed: &str) -> std::result::Result<u64, String> {
     let games = Some(values::count(typed)?).filter(|games| games.is_multiple_of(2));
     games.ok_or_else(|| "give an even number: each opening is played twice".into())
+}
+
+fn leads(typed: &str) -> std::result::Result<[i32; 2], &'static str> {
+    let read =
+        |(low, high): (&str, &str)| Some([low.trim().parse().ok()?, high.trim().parse().ok()?]);
+    typed.split_once(',').and_then(read).ok_or("give two whole numbers, such as 0,20")
 }
 
 #[derive(Serialize)]
@@ -88,7 +97,8 @@ impl Arena {
     pub fn run(self, out: &mut Output) -> Result {
         let start = self.setup.state()?;
         let (seed, opening_turns, pairs) = (self.seed, self.opening_turns, self.games / 2);
-        let options = Options { pairs, seed, opening_turns, max_actions: self.max_actions };
+        let options =
+            Options { pairs, seed, opening_turns, max_actions: self.max_actions, sprt: self.sprt };
         self.out.check_free()?;
         let tables =
             (0..self.threads.count(pairs)?).map(|_| self.engines.table(self.contestants()));
@@ -132,7 +142,8 @@ impl Arena {
         };
         out.result(&summary, summary.text())?;
         interrupt::check()?;
-        Exit::unless(summary.report.forfeits == [0, 0])
+        let passed = summary.report.sprt.is_none_or(|test| test.passed == Some(true));
+        Exit::unless(passed && summary.report.forfeits == [0, 0])
     }
 
     fn contestants(&self) -> [&str; 2] {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text;
 use crate::cli::output::Output;
+use crate::cli::wording::counted;
 use crate::cli::{exit, interrupt, show};
 use crate::protocols::input::first_word;
 use crate::record::{Record, action_list};
@@ -17,7 +18,7 @@ const ADVISER: &str = "alphabeta:level=6";
 const COMMANDS: [(&str, &str, &str); 10] = [
     ("moves", "[SQUARE]", "list the legal actions, or those of one piece"),
     ("why", "ACTION", "say what an action would do, or why it is illegal"),
-    ("hint", "", "suggest an action"),
+    ("hint", "", "suggest a turn, and say how you stand"),
     ("auto", "", "let the computer finish your turn or your set-up"),
     ("undo", "", "take back your last action, and the answer to it"),
     ("board", "", "draw the board again"),
@@ -98,8 +99,20 @@ impl Session {
             "moves" => (self.moves(rest)?, Next::Ask),
             "why" => (verdict(&self.state.explain(rest)?), Next::Ask),
             "hint" => {
-                let action = choose(&mut self.adviser, &self.state)?;
-                (format!("Try {}", verdict(&self.state.explain(action)?)), Next::Ask)
+                let stop = &mut interrupt::requested;
+                let line =
+                    self.adviser.analyse_until(&self.state, 1, Limits::default(), stop)?.remove(0);
+                let (first, turn) =
+                    (self.state.explain(line.actions[0])?, self.state.texts(&line.actions));
+                let prospect = match line.wins_in {
+                    Some(turns @ 1..) => format!("wins in {}", counted(turns as u64, "turn")),
+                    Some(turns) => format!("loses in {}", counted(-turns as u64, "turn")),
+                    None => format!("is worth {:+.2}, from -1 to 1", line.value),
+                };
+                (
+                    format!("Try {}\nThe turn {} {prospect}.", verdict(&first), turn.join(" ")),
+                    Next::Ask,
+                )
             }
             "auto" => (self.finish_turn()?, Next::Draw),
             "undo" => (self.undo()?, Next::Draw),

@@ -1,118 +1,149 @@
-//! How good a Bayonet position looks to the computer players, in hundredths of a soldier.
+//! What a search knows of Bayonet.
 
 #![cfg(not(target_os = "cuda"))]
 
-use super::Bayonet;
 use super::moves::{Action, Legal};
 use super::position::{Phase, Position};
+use super::{Bayonet, drive, features, greedy};
 use crate::board::Word;
-use crate::games::Evaluation;
+use crate::board::cpu::Cpu;
+use crate::games::network::{Aligned, Features, Network};
+use crate::games::{Evaluation, Game, Glimpse, Tuning};
+
+static WEIGHTS: &Aligned<[u8]> = &Aligned(*include_bytes!("weights.bin"));
+static NETWORK: Network<'_> = Network::read(&WEIGHTS.0);
 
 const SOLDIER: i32 = 100;
 /// The gain of an action that ends the game.
 const DECISIVE: i32 = 10_000;
-/// Where the count of a freed prisoner's moves to his home rank gives up.
-const FAR: i32 = 9;
-
-/// For the side to act.
-#[inline(always)]
-fn evaluate<W: Word>(game: &Bayonet<W>, position: &Position<W>) -> i32 {
-    let mut other = *position;
-    other.turn_over(game.size);
-    prospects(game, position) - prospects(game, &other)
-}
-
-/// What the side to act has in its favour.
-#[inline(always)]
-fn prospects<W: Word>(game: &Bayonet<W>, position: &Position<W>) -> i32 {
-    let (ours, theirs, empty) = (&position.ours, &position.theirs, !position.occupied());
-    let count = |set: W| set.count() as i32;
-    let soldiers = ours.soldiers();
-    if position.phase == Phase::Place {
-        // Soldiers at the wire and off the edge; the enemy's man far back, among them.
-        let guarded = game.adjacent(theirs.prisoner) & soldiers;
-        let placed = count(soldiers & !game.edge) + count(guarded);
-        return 4 * placed + 10 * count(theirs.prisoner & game.homes[0]);
-    }
-    let mut score = SOLDIER * count(soldiers) - 4 * count(soldiers & game.edge);
-    score += 3 * count(soldiers & !game.camps[0]) + 2 * count(soldiers & game.camps[1]);
-    if theirs.captive().any() && (soldiers & game.camps[0]).any() {
-        score += 25;
-    }
-    // Soldiers near the enemy can capture, and a side with more of them gains by contact.
-    let near = game.adjacent(theirs.fighters);
-    let nearer = count(soldiers & near) + count(soldiers & (near | game.adjacent(near)));
-    score += nearer * (count(soldiers) - count(theirs.soldiers())).clamp(0, 3) * 3;
-
-    if let Some(clock) = ours.clock.running() {
-        let (mut reached, mut moves) = (ours.prisoner, 0);
-        while moves < FAR && !(reached & game.homes[0]).any() {
-            let [north, east, south, west] = game.slide(reached, empty);
-            (reached, moves) = (reached | north | east | south | west, moves + 1);
-        }
-        // Freeing is a gamble against the clock. It pays when few defenders are left.
-        let (spare, defenders) = (i32::from(clock) - moves, count(theirs.fighters));
-        score += 330 - 50 * moves - 70 * defenders + 25 * spare.min(6);
-        score -= if spare < 2 { 300 * (2 - spare).min(4) } else { 0 };
-    } else if ours.prisoner.any() {
-        let mut near = ours.prisoner;
-        for _ in 0..game.size.ranks {
-            near = near | game.adjacent(near);
-            score += 3 * i32::from((near & soldiers).any());
-        }
-        score += 4 * i32::from(game.size.ranks - 1 - W::square(ours.prisoner.lowest()).rank);
-    } else {
-        score -= 2 * SOLDIER;
-    }
-    score
-}
-
-/// Captures, escapes and `end`, each with what it gains.
-#[inline(always)]
-fn forcing<W: Word>(
-    game: &Bayonet<W>,
-    position: &Position<W>,
-    legal: &Legal<W>,
-    mut visit: impl FnMut(Action, i32),
-) {
-    let (ours, theirs) = (&position.ours, &position.theirs);
-    match position.phase {
-        Phase::Place => return,
-        Phase::After => return visit(Action::END, 0),
-        Phase::Move => {}
-    }
-    let beset = theirs.all() & game.adjacent(ours.fighters);
-    let promising = game.adjacent(beset) | game.homes[0].when(ours.freed().any());
-    for (direction, targets) in legal.targets.into_iter().enumerate() {
-        for to in (targets & promising).bits() {
-            let action = Action::onto(position, to, direction < 2, direction % 2 == 0);
-            let mut after = *position;
-            game.move_fighter(&mut after, action);
-            let captured = (theirs.all() ^ after.theirs.all()).count() as i32;
-            if after.theirs.prisoner != theirs.prisoner
-                || (after.ours.freed() & game.homes[0]).any()
-            {
-                visit(action, DECISIVE);
-            } else if captured > 0 {
-                visit(action, SOLDIER * captured);
-            }
-        }
-    }
-}
 
 impl<W: Word> Evaluation for Bayonet<W> {
+    const TUNING: Tuning = Tuning {
+        step: 16,
+        lateness: 10,
+        sequel: 16,
+        end: 0,
+        slack: 16,
+        despair: 96,
+        glance: 64,
+        margin: 80,
+        merit: 128,
+        idleness: 12,
+        impatience: 8,
+        daring: 35,
+    };
+    const FEATURES: usize = features::FEATURES;
+
+    fn network() -> &'static Network<'static> {
+        &NETWORK
+    }
+
     #[inline(always)]
-    fn evaluate(&self, position: &Position<W>) -> i32 {
-        evaluate(self, position)
+    fn describe<C: Cpu, F: Features>(
+        &self,
+        _: C,
+        position: &Position<W>,
+        ours: &mut F,
+        theirs: &mut F,
+    ) {
+        features::describe(self, position, ours);
+        features::describe(self, &self.pass(position), theirs);
+    }
+
+    #[inline(always)]
+    fn rule_of_thumb(&self, position: &Position<W>) -> i32 {
+        greedy::rule_of_thumb(self, position)
+    }
+
+    #[inline(always)]
+    fn drive(&self, position: &Position<W>) -> i32 {
+        drive::drive(self, position)
+    }
+
+    #[inline(always)]
+    fn turn_limit(&self) -> u32 {
+        self.turn_limit
     }
 
     #[inline(always)]
     fn is_settled(position: &Position<W>) -> bool {
-        position.phase != Phase::After
+        position.phase == Phase::Move
     }
 
     #[inline(always)]
-    fn forcing(&self, position: &Position<W>, legal: &Legal<W>, visit: impl FnMut(Action, i32)) {
-        forcing(self, position, legal, visit);
+    fn is_pressed(position: &Position<W>) -> bool {
+        position.ours.freed().any()
+    }
+
+    #[inline(always)]
+    fn pass(&self, position: &Position<W>) -> Position<W> {
+        let mut other = Position { phase: Phase::Move, ..*position };
+        other.turn_over(self.size);
+        other
+    }
+
+    #[inline(always)]
+    fn glimpse<C: Cpu>(
+        &self,
+        cpu: C,
+        position: &Position<W>,
+        mut action: Action,
+        scratch: &mut Legal<W>,
+    ) -> Glimpse<Position<W>> {
+        let mut after = *position;
+        loop {
+            if let Some(outcome) = self.play(cpu, &mut after, action, scratch) {
+                return Glimpse::Over(outcome);
+            }
+            action = match after.phase {
+                Phase::Move => return Glimpse::Board(after),
+                Phase::After => Action::END,
+                // The rest of a set-up spreads from the middle of the front rank.
+                Phase::Place => self.choose(cpu, &after, scratch, |squares| squares * 3 / 4),
+            };
+        }
+    }
+
+    /// Captures, what wins, a prisoner's way home after the fighter's move, and `end`.
+    #[inline(always)]
+    fn forcing(
+        &self,
+        position: &Position<W>,
+        legal: &Legal<W>,
+        mut visit: impl FnMut(Action, i32),
+    ) {
+        let (ours, theirs, home) = (&position.ours, &position.theirs, self.homes[0]);
+        let contact = self.adjacent(ours.captive() & home);
+        match position.phase {
+            Phase::Place => return,
+            Phase::After if legal.declarations > 1 && contact.any() => {
+                return visit(Action::FREE, DECISIVE);
+            }
+            Phase::After => visit(Action::END, 0),
+            Phase::Move => {}
+        }
+        let after = position.phase == Phase::After;
+        let beset = theirs.all() & self.adjacent(ours.fighters);
+        let promising = self.adjacent(beset) | contact | home.when(ours.freed().any());
+        for (direction, targets) in legal.targets.into_iter().enumerate() {
+            let homeward = after && direction == 2;
+            for to in (targets & (promising | self.board.when(homeward))).bits() {
+                let action = Action::onto(position, to, direction < 2, direction % 2 == 0);
+                let (from, mut next) = (W::only(action.from), *position);
+                if (from & ours.fighters).any() {
+                    self.move_fighter(&mut next, action);
+                }
+                let captured = (theirs.all() ^ next.theirs.all()).count() as i32;
+                let frees = !after && (W::only(to) & contact).any();
+                if frees
+                    || next.theirs.prisoner != theirs.prisoner
+                    || (next.ours.freed() & home).any()
+                {
+                    visit(action, DECISIVE);
+                } else if captured > 0 || (homeward && (from & ours.prisoner).any()) {
+                    visit(action, SOLDIER * captured + 1);
+                }
+            }
+        }
     }
 }

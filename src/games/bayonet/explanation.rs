@@ -6,6 +6,7 @@
 
 use super::Bayonet;
 use super::position::{Kind, Phase, Position};
+use super::rules::{EdgeCapture, HOME_RANKS};
 use crate::base::text;
 use crate::board::explanation::{Citation, Permit, cite, refuse};
 use crate::board::{Intent, Outcome, Player, Reason, Square, Word};
@@ -29,6 +30,11 @@ struct Board<'a, W> {
     position: &'a Position<W>,
 }
 
+/// Who makes a turn's compulsory move.
+fn mover<W>(game: &Bayonet<W>) -> &'static str {
+    if game.extra_move { "soldier" } else { "fighter" }
+}
+
 pub(super) fn judge<W: Word>(
     game: &Bayonet<W>,
     position: &Position<W>,
@@ -47,17 +53,21 @@ pub(super) fn judge<W: Word>(
             (_, None) => refuse!("B5", "there is no piece on {from}"),
             (Phase::After, Some(man)) if man.kind == Kind::Captive => board.step(man, to),
             (_, Some(man)) if man.kind == Kind::Captive => {
-                refuse!("B5", "{player} must move a fighter before {man} may be stepped")
+                refuse!("B5", "{player} must move a {} before {man} may be stepped", mover(game))
             }
             (_, Some(man)) if man.player != player => {
                 refuse!("B5", "it is {player}'s turn, and {man} is not its fighter")
             }
+            (Phase::Move, Some(man)) if man.kind == Kind::Freed && game.extra_move => {
+                refuse!("B5", "with freed_move=extra, {player} must move a soldier before {man}")
+            }
+            (_, Some(man)) if man.kind == Kind::Freed && game.extra_move => board.slide(man, to),
             (Phase::After, Some(man)) => {
                 refuse!("B5", "{man} may not move: {player} has made this turn's one move")
             }
             (_, Some(man)) => board.slide(man, to),
         },
-        (Phase::Move, _) => refuse!("B5", "{player} must first move a fighter"),
+        (Phase::Move, _) => refuse!("B5", "{player} must first move a {}", mover(game)),
         (Phase::After, Intent::Free) => board.free(),
         (Phase::After, Intent::End) => {
             Ok(cite!("B5", "{player} declines the rest of the turn").into())
@@ -146,7 +156,13 @@ impl<W: Word> Board<'_, W> {
         let sheltered = man.kind == Kind::Captive && self.in_camp(mover.player, man.square);
         let on_side = man.square.file == 0 || man.square.file == size.files - 1;
         let on_end = man.square.rank == 0 || man.square.rank == size.ranks - 1;
-        let on_edge = if self.game.corners_only { on_side && on_end } else { on_side || on_end };
+        let on_edge = match self.game.edge_capture {
+            EdgeCapture::Edge => on_side || on_end,
+            EdgeCapture::Corner => on_side && on_end,
+            EdgeCapture::Home => {
+                on_side || on_end || man.player.view(size, man.square).rank < HOME_RANKS
+            }
+        };
         let far_side = size.shift(man.square, to.toward(man.square));
         let helps = |other: Man| {
             let is_fighter = other.player == mover.player && other.kind != Kind::Captive;
@@ -212,6 +228,6 @@ pub(super) fn outcome<W: Word>(
             cite!("B16", "{loser}'s clock has run out, and {} is not home", freed(loser))
         }
         Reason::TurnLimit => cite!("B18", "the turn limit of {} has been reached", game.turn_limit),
-        _ => cite!("B17", "none of {loser}'s fighters can move"),
+        _ => cite!("B17", "none of {loser}'s {}s can move", mover(game)),
     }
 }

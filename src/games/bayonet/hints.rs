@@ -31,6 +31,8 @@ impl<W: Word> Hinted for Bayonet<W> {
         chiefs: b"PPF",
         troops: b"S",
         most_troops: 6,
+        later_house_rules: &["freed_move"],
+        later_choices: &["home"],
         perft_sample: (Some("1ssPsss1/3s4/8/8/8/8/3S4/1SSpSSS1 w move - - 0"), 7),
     };
 }

@@ -1,8 +1,11 @@
 //! Bayonet. The comments cite `docs/rules/bayonet.md`.
 
+mod drive;
 mod encoding;
 mod evaluation;
 mod explanation;
+mod features;
+mod greedy;
 mod hints;
 mod moves;
 mod notation;

@@ -111,7 +111,7 @@ macro_rules! by_direction {
 
 impl<W: Word> Bayonet<W> {
     #[inline(always)]
-    fn step(&self, set: W, direction: usize) -> W {
+    pub(super) fn step(&self, set: W, direction: usize) -> W {
         shift(set, direction, 1) & self.steps[direction]
     }
 
@@ -129,7 +129,8 @@ impl<W: Word> Bayonet<W> {
 
     #[inline(always)]
     pub(super) fn moves(&self, position: &Position<W>) -> Legal<W> {
-        Legal { targets: self.slide(position.ours.fighters, !position.occupied()), declarations: 0 }
+        let movers = position.ours.fighters & !position.ours.prisoner.when(self.extra_move);
+        Legal { targets: self.slide(movers, !position.occupied()), declarations: 0 }
     }
 
     /// B6, B7: the squares that some fighters can reach in each direction.
@@ -153,10 +154,14 @@ impl<W: Word> Bayonet<W> {
         let held = theirs.captive().when((ours.soldiers() & self.camps[0]).any());
         let rescued = ours.captive().when(!(theirs.soldiers() & self.camps[1]).any());
         let confined = (held & self.camps[0]).when(!self.expendable);
-        let targets = by_direction!(|direction| {
+        let mut targets = by_direction!(|direction| {
             let steps = self.step(held | rescued, direction) & empty;
             if direction == 0 { steps & (self.camps[0] | !shift(confined, 0, 1)) } else { steps }
         });
+        if self.extra_move {
+            let slides = self.slide(ours.freed(), empty);
+            targets = by_direction!(|direction| targets[direction] | slides[direction]);
+        }
         let can_free = (self.adjacent(ours.captive()) & ours.soldiers()).any();
         Legal { targets, declarations: 1 + u32::from(can_free) }
     }
@@ -170,7 +175,7 @@ impl<W: Word> Bayonet<W> {
         last
     }
 
-    /// B8, B12: a fighter's move.
+    /// B8: a fighter's move.
     #[inline(always)]
     pub(super) fn move_fighter(&self, position: &mut Position<W>, action: Action) {
         let Position { ours, theirs, .. } = position;
@@ -178,7 +183,6 @@ impl<W: Word> Bayonet<W> {
         let others = ours.fighters ^ from;
         ours.fighters = others | to;
         ours.prisoner = ours.prisoner ^ (from | to).when((ours.prisoner & from).any());
-        ours.clock.0 -= u8::from(ours.clock.running().is_some());
 
         let near = by_direction!(|direction| self.step(to, direction));
         let helped = by_direction!(|direction| self.step(others, (direction + 2) % 4));

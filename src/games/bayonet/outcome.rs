@@ -27,6 +27,7 @@ pub(super) fn play<W: Word>(
     if position.phase == Phase::Move || action == Action::FREE {
         if position.phase == Phase::Move {
             game.move_fighter(position, action);
+            position.ours.clock.0 -= u8::from(position.ours.clock.running().is_some());
             position.phase = Phase::After;
         } else {
             game.free(position);
@@ -35,12 +36,20 @@ pub(super) fn play<W: Word>(
         if decided.is_none() && turn_goes_on(game, position, legal) {
             return None;
         }
+    } else if game.extra_move
+        && action != Action::END
+        && (position.ours.freed() & W::only(action.from)).any()
+    {
+        game.move_fighter(position, action);
     } else if action != Action::END {
         // A step moves no fighter and captures nothing, so it decides nothing.
         game.step_captive(position, action);
     }
     position.turn_over(game.size);
     (position.phase, position.turns) = (Phase::Move, position.turns.saturating_add(1));
+    if game.extra_move {
+        decided = decision(game, position);
+    }
     if decided.is_some() {
         *legal = Legal::default();
         return decided;
@@ -117,6 +126,9 @@ pub(super) fn losses<W: Word>(game: &Bayonet<W>, position: &Position<W>) -> [[bo
 pub(super) fn decision<W: Word>(game: &Bayonet<W>, position: &Position<W>) -> Option<Outcome> {
     let [ours, theirs] = losses(game, position);
     let rule = (0..DECISIVE.len()).find(|&rule| ours[rule] | theirs[rule])?;
+    if DECISIVE[rule] == Reason::OutOfTime && game.extra_move && position.phase == Phase::After {
+        return None;
+    }
     let loser = if ours[rule] { position.player } else { position.player.opponent() };
     Some(Outcome::loss(loser, DECISIVE[rule]))
 }

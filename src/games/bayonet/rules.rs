@@ -5,15 +5,18 @@ use crate::board::{Size, Word};
 use crate::games::house_rule::{MAX_TURN_LIMIT, house_rules};
 
 pub(super) const MAX_ESCAPE_TURNS: u8 = 99;
+/// `edge_capture=home`: the ranks, from a piece's own home rank on, where B8(b) applies to it.
+pub(super) const HOME_RANKS: u8 = 4;
 
 house_rules! {
     files: u32(8, 4, 11),
     ranks: u32(8, 6, 11),
     camp: u32(2, 2, 5),
     escape_turns: u32(10, 1, MAX_ESCAPE_TURNS as u32),
-    edge_capture: EdgeCapture { Edge = "edge", Corner = "corner" },
+    edge_capture: EdgeCapture { Edge = "edge", Corner = "corner", Home = "home" },
     captive: Captive { Protected = "protected", Expendable = "expendable" },
     turn_limit: u32(400, 0, MAX_TURN_LIMIT),
+    freed_move: FreedMove { Instead = "instead", Extra = "extra" },
 }
 
 impl HouseRules {
@@ -29,8 +32,9 @@ pub(crate) struct Bayonet<W> {
     pub(super) size: Size,
     pub(super) camp: u8,
     pub(super) escape_turns: u8,
-    /// `edge_capture=corner`
-    pub(super) corners_only: bool,
+    pub(super) edge_capture: EdgeCapture,
+    /// `freed_move=extra`
+    pub(super) extra_move: bool,
     /// `captive=expendable`
     pub(super) expendable: bool,
     pub(super) turn_limit: u32,
@@ -46,7 +50,7 @@ pub(crate) struct Bayonet<W> {
     pub(super) homes: [W; 2],
     /// Where we place (B4).
     pub(super) set_up: W,
-    /// Where B8(b) applies.
+    /// Where B8(b) applies to their pieces.
     pub(super) edge: W,
     pub(super) tables: Tables,
 }
@@ -56,7 +60,6 @@ impl<W: Word> Bayonet<W> {
     #[inline(always)]
     pub(super) fn under(rules: HouseRules) -> Self {
         let (size, camp) = (rules.size(), rules.camp as u8);
-        let corners_only = rules.edge_capture == EdgeCapture::Corner;
         let (last_file, last_rank) = (size.files - 1, size.ranks - 1);
         let files = (0..W::STRIDE).fold(W::EMPTY, |set, _| set << W::STRIDE | W::below(size.files));
         let ranks = |from: u8, to: u8| {
@@ -72,7 +75,8 @@ impl<W: Word> Bayonet<W> {
             size,
             camp,
             escape_turns: rules.escape_turns as u8,
-            corners_only,
+            edge_capture: rules.edge_capture,
+            extra_move: rules.freed_move == FreedMove::Extra,
             expendable: rules.captive == Captive::Expendable,
             turn_limit: rules.turn_limit,
             board,
@@ -86,7 +90,11 @@ impl<W: Word> Bayonet<W> {
             camps: [ranks(0, camp), ranks(far_wire, size.ranks)],
             homes,
             set_up: ranks(0, 2),
-            edge: if corners_only { sides & ends } else { sides | ends },
+            edge: match rules.edge_capture {
+                EdgeCapture::Edge => sides | ends,
+                EdgeCapture::Corner => sides & ends,
+                EdgeCapture::Home => sides | ends | ranks(size.ranks - HOME_RANKS, size.ranks),
+            },
             tables: Tables::new::<W>(size),
         }
     }

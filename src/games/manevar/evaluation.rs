@@ -1,110 +1,65 @@
-//! How good a Manevar position looks to the computer players, in hundredths of light infantry.
+//! What a search knows of Manevar.
 
 #![cfg(not(target_os = "cuda"))]
 
 use super::encoding::{Action, END, SACRIFICE};
+use super::greedy::{self, WORTH};
 use super::moves::Legal;
-use super::position::{Army, Position, Progress};
-use super::{Manevar, SIZE};
-use crate::board::Wide;
-use crate::games::Evaluation;
+use super::position::{Position, Progress};
+use super::{Manevar, drive, features, mate};
+use crate::board::cpu::Cpu;
+use crate::board::{Lanes, Outcome, Reason, Wide};
+use crate::games::network::{Aligned, Features, Network};
+use crate::games::{Evaluation, Glimpse, Tuning};
 
-/// By [`Position::code`]. Heavy cavalry is dear because only a charge takes a Leader unaided.
-const WORTH: [i32; 8] = [0, 10_000, 90, 100, 450, 380, 240, 280];
-
-/// Distances from the enemy Leader, and what a piece gains by coming within each.
-const RINGS: [(u8, i32); 12] = [
-    (1, 14),
-    (2, 5),
-    (3, 4),
-    (4, 5),
-    (5, 4),
-    (6, 4),
-    (7, 3),
-    (8, 3),
-    (9, 3),
-    (11, 4),
-    (13, 4),
-    (16, 4),
-];
-
-/// For each cell, the squares within each of [`RINGS`], counted along ranks and files.
-static WITHIN: [[Wide; RINGS.len()]; SIZE.cells()] = {
-    let mut table = [[Wide::EMPTY; RINGS.len()]; SIZE.cells()];
-    let mut cell = 0;
-    while cell < SIZE.cells() {
-        let (centre, mut index) = (SIZE.square(cell), 0);
-        while index < RINGS.len() * 12 {
-            let (ring, rank) = (index / 12, index % 12);
-            if let Some(reach) = RINGS[ring].0.checked_sub(centre.rank.abs_diff(rank as u8)) {
-                let files =
-                    (2 << (centre.file + reach)) - (1u64 << centre.file.saturating_sub(reach));
-                table[cell][ring].0[rank / 4] |= (files & 0x1fff) << (rank % 4 * 16);
-            }
-            index += 1;
-        }
-        cell += 1;
-    }
-    table
-};
-
-#[inline(always)]
-fn material(army: &Army<Wide>) -> i32 {
-    let count = |set: Wide| set.count() as i32;
-    count(army.heavy_infantry) * WORTH[2]
-        + count(army.light_infantry) * WORTH[3]
-        + count(army.heavy_cavalry) * WORTH[4]
-        + count(army.light_cavalry) * WORTH[5]
-        + count(army.archers) * WORTH[6]
-        + count(army.horse_archers) * WORTH[7]
-}
-
-/// How closely an army presses the enemy Leader.
-#[inline(always)]
-fn pressure(army: &Army<Wide>, foe: &Army<Wide>) -> i32 {
-    let Some(leader) = foe.leader.first() else { return 0 };
-    let (attackers, mut total) = (army.all - army.leader, 0);
-    for (&within, (_, gain)) in WITHIN[SIZE.cell(Wide::square(leader))].iter().zip(RINGS) {
-        total += (attackers & within).count() as i32 * gain;
-    }
-    total
-}
-
-/// For the side to act.
-#[inline(always)]
-fn evaluate(position: &Position) -> i32 {
-    let sides = position.sides();
-    let (ours, theirs) = (material(&sides.ours), material(&sides.theirs));
-    let debt = if matches!(position.progress, Progress::Owes(_)) { WORTH[3] } else { 0 };
-    // A lead counts for more as the armies shrink, so the stronger side trades.
-    let lead = (ours - theirs) * 12_000 / (8_000 + (ours + theirs) / 4);
-    lead - debt + pressure(&sides.ours, &sides.theirs) - pressure(&sides.theirs, &sides.ours)
-}
-
-/// Attacks, sacrifices and `end`, each with what it gains.
-#[inline(always)]
-fn forcing(position: &Position, legal: &Legal, mut visit: impl FnMut(Action, i32)) {
-    for (plane, targets) in legal.planes() {
-        let targets = if plane >= SACRIFICE { targets } else { targets & position.theirs };
-        for to in targets.bits() {
-            let action = Action { plane, to };
-            let gain = match plane {
-                END => 0,
-                SACRIFICE => -WORTH[position.code(to)],
-                _ if position.kind(action.from()).is_some_and(|kind| kind.shoots()) => {
-                    WORTH[position.code(to)]
-                }
-                _ => WORTH[position.code(to)] - WORTH[position.code(action.from())].min(640) / 16,
-            };
-            visit(action, gain);
-        }
-    }
-}
+static WEIGHTS: &Aligned<[u8]> = &Aligned(*include_bytes!("weights.bin"));
+static NETWORK: Network<'_> = Network::read(&WEIGHTS.0);
 
 impl Evaluation for Manevar {
+    const TUNING: Tuning = Tuning {
+        step: 8,
+        lateness: 6,
+        sequel: 0,
+        end: 12,
+        slack: 4,
+        despair: 12,
+        glance: 32,
+        margin: 60,
+        merit: 32,
+        idleness: 0,
+        impatience: 16,
+        daring: 80,
+    };
+    const FEATURES: usize = features::FEATURES;
+
+    fn network() -> &'static Network<'static> {
+        &NETWORK
+    }
+
     #[inline(always)]
-    fn evaluate(&self, position: &Position) -> i32 {
-        evaluate(position)
+    fn describe<C: Cpu, F: Features>(
+        &self,
+        cpu: C,
+        position: &Position,
+        ours: &mut F,
+        theirs: &mut F,
+    ) {
+        features::describe(self, cpu, position, ours, theirs);
+    }
+
+    #[inline(always)]
+    fn rule_of_thumb(&self, position: &Position) -> i32 {
+        greedy::rule_of_thumb(position)
+    }
+
+    #[inline(always)]
+    fn drive(&self, position: &Position) -> i32 {
+        drive::drive(position)
+    }
+
+    #[inline(always)]
+    fn turn_limit(&self) -> u32 {
+        self.turn_limit
     }
 
     #[inline(always)]
@@ -113,7 +68,59 @@ impl Evaluation for Manevar {
     }
 
     #[inline(always)]
-    fn forcing(&self, position: &Position, legal: &Legal, visit: impl FnMut(Action, i32)) {
-        forcing(position, legal, visit);
+    fn is_pressed(position: &Position) -> bool {
+        mate::within_reach(position)
+    }
+
+    #[inline(always)]
+    fn pass(&self, position: &Position) -> Position {
+        position.turned_over()
+    }
+
+    #[inline(always)]
+    fn glimpse<C: Cpu>(
+        &self,
+        cpu: C,
+        position: &Position,
+        action: Action,
+        scratch: &mut Legal,
+    ) -> Glimpse<Position> {
+        let mut after = *position;
+        if after.perform(self, action)
+            && let Progress::Owes(square) = after.progress
+        {
+            let helpers = after.sides().ours.helpers() & Wide::only(square).adjacent();
+            let cheapest = helpers.bits().min_by_key(|&bit| WORTH[after.code(bit)]);
+            after.remove(cheapest.map_or(Wide::EMPTY, Wide::only));
+        }
+        if after.sides().theirs.leader.is_empty() {
+            Glimpse::Over(Outcome::loss(after.player.opponent(), Reason::LeaderCaptured))
+        } else if mate::threats(self, cpu, &after, scratch).is_empty() {
+            Glimpse::Board(after.turned_over())
+        } else {
+            Glimpse::Blunder
+        }
+    }
+
+    /// Attacks, sacrifices and `end`.
+    #[inline(always)]
+    fn forcing(&self, position: &Position, legal: &Legal, mut visit: impl FnMut(Action, i32)) {
+        for (plane, targets) in legal.planes() {
+            let targets = if plane >= SACRIFICE { targets } else { targets & position.theirs };
+            for to in targets.bits() {
+                let action = Action { plane, to };
+                let gain = match plane {
+                    END => 0,
+                    SACRIFICE => -WORTH[position.code(to)],
+                    _ if position.kind(action.from()).is_some_and(|kind| kind.shoots()) => {
+                        WORTH[position.code(to)]
+                    }
+                    _ => {
+                        WORTH[position.code(to)] - WORTH[position.code(action.from())].min(640) / 16
+                    }
+                };
+                visit(action, gain);
+            }
+        }
     }
 }

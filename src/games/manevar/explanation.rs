@@ -328,6 +328,11 @@ impl Board<'_> {
             cite!("M14", "{actor} charges {target}")
         } else if let Some(holder) = self.engaged_with(target) {
             cite!("M14", "{actor} {verb} {target}, which is engaged with {holder}")
+        } else if actor.kind == Kind::LightInfantry && !self.game.infantry_pays {
+            refuse!(
+                "M14",
+                "with sacrifice=cavalry, {actor} may not capture {target}, which is not engaged"
+            );
         } else {
             let can_pay = |man: &Man| {
                 man.player == actor.player && man.square != actor.square && !man.kind.shoots()

@@ -24,6 +24,8 @@ impl Hinted for Manevar {
         chiefs: b"K",
         troops: b"HHHPPNNQQAB",
         most_troops: 12,
+        later_house_rules: &["sacrifice"],
+        later_choices: &[],
         perft_sample: (None, 4),
     };
 }

@@ -23,7 +23,7 @@ use crate::board::cpu::{Cpu, WARP, compiled_for};
 use crate::board::{DIAGONAL, Lanes, NORTH, STRAIGHT, Wide};
 
 /// For each bit, the squares at the distance of a charge (M7).
-static CHARGERS: [Wide; 192] = {
+pub(super) static CHARGERS: [Wide; 192] = {
     let mut table = [Wide::EMPTY; 192];
     let mut index = 0;
     while index < SIZE.cells() * DISPLACEMENTS.len() {
@@ -40,7 +40,7 @@ static CHARGERS: [Wide; 192] = {
 
 /// A cheap test that most boards fail: only a charge takes a Leader with no helper beside him.
 #[inline(always)]
-fn within_reach(position: &Position) -> bool {
+pub(super) fn within_reach(position: &Position) -> bool {
     let sides = position.sides();
     sides.ours.leader.first().is_some_and(|leader| {
         let helpers = sides.ours.leader.adjacent() & sides.theirs.helpers();

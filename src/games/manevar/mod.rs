@@ -1,8 +1,11 @@
 //! Manevar. The comments cite `docs/rules/manevar.md`.
 
+mod drive;
 mod encoding;
 mod evaluation;
 mod explanation;
+mod features;
+mod greedy;
 mod hints;
 mod mate;
 mod moves;

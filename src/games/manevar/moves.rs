@@ -24,6 +24,9 @@ macro_rules! each_direction {
     })*};
 }
 
+#[cfg(not(target_os = "cuda"))]
+pub(super) use each_direction;
+
 /// The words of a plane: those of a [`Wide`], and on a CPU one more, to fill a register.
 const WORDS: usize = if ON_GPU { 3 } else { 4 };
 
@@ -181,10 +184,12 @@ struct Field<L> {
     plain: L,
     /// M12, M14: for a heavy piece.
     heavy: L,
-    /// M14, M15: for a light piece.
+    /// M14, M15: for light cavalry.
     light: L,
+    /// The same for light infantry.
+    infantry: L,
     /// The same from an adjacent square, where the attacker is no helper of its own.
-    light_adjacent: L,
+    infantry_adjacent: L,
     /// M8: for light cavalry that goes straight.
     light_cavalry_straight: L,
     /// M7, M14: for a charge.
@@ -267,7 +272,8 @@ impl Manevar {
         let sides = position.sides_in(cpu);
         let (ours, theirs, empty) = (&sides.ours, &sides.theirs, sides.empty);
         let (board, none) = (cpu.load(Wide::BOARD), cpu.load(Wide::EMPTY));
-        let movers = cpu.load(orders.movers) - sides.engaged();
+        let engaged = sides.engaged();
+        let movers = cpu.load(orders.movers) - engaged;
         let prey = if orders.captures { theirs.all } else { none };
         let plain = empty | (prey - theirs.heavy());
 
@@ -278,6 +284,7 @@ impl Manevar {
         let (east, west) = (helpers.step(EAST), helpers.step(WEST));
         let twice = (north & south) | (east & west) | ((north | south) & (east | west));
         let light = plain | (prey & (north | south | east | west));
+        let unpaid = if self.infantry_pays { none } else { theirs.heavy() - engaged };
 
         Field {
             movers: Army {
@@ -299,7 +306,8 @@ impl Manevar {
             plain,
             heavy: plain - self.range(theirs, &sides),
             light,
-            light_adjacent: plain | (prey & twice),
+            infantry: light - unpaid,
+            infantry_adjacent: (plain | (prey & twice)) - unpaid,
             light_cavalry_straight: light - theirs.heavy_cavalry,
             charged: if self.charge_needs_help { prey & light } else { prey },
         }
@@ -316,13 +324,13 @@ impl<L: Lanes> Field<L> {
         let heavy = if direction == SOUTH { movers.leader } else { movers.heavy() };
         let infantry = movers.light_infantry.step(direction);
         let one = (heavy.step(direction) & self.heavy)
-            | (infantry & self.light_adjacent)
+            | (infantry & self.infantry_adjacent)
             | ((movers.archers | movers.horse_archers).step(direction) & empty);
         writer.add(plane, one);
 
         // M5 to M9
         let mut walkers = movers.archers.step(direction) & empty;
-        let mut two = (infantry & empty).step(direction) & self.light;
+        let mut two = (infantry & empty).step(direction) & self.infantry;
         walkers = walkers.step(direction) & empty;
         if direction == NORTH {
             let open = self.heavy & empty;
@@ -362,7 +370,7 @@ impl<L: Lanes> Field<L> {
         let mut one = (light & self.light) | (riders & empty) | (arrows & self.shot_at);
         if direction.1 > 0 {
             // M6, M9
-            one = one | (movers.light_infantry.step(direction) & self.light);
+            one = one | (movers.light_infantry.step(direction) & self.infantry);
             one = one | (movers.archers.step(direction) & empty);
         }
         writer.add(plane, one);

@@ -9,6 +9,7 @@ house_rules! {
     cavalry_path: CavalryPath { Clear = "clear", First = "first" },
     arrows: Arrows { Over = "over", Blocked = "blocked" },
     turn_limit: u32(1000, 0, MAX_TURN_LIMIT),
+    sacrifice: Sacrifice { Any = "any", Cavalry = "cavalry" },
 }
 
 /// Manevar under one set of house rules.
@@ -22,6 +23,8 @@ pub(crate) struct Manevar {
     pub(super) cavalry_jumps: bool,
     /// `arrows=blocked`
     pub(super) arrows_blocked: bool,
+    /// `sacrifice=any`
+    pub(super) infantry_pays: bool,
     pub(super) turn_limit: u32,
 }
 
@@ -33,6 +36,7 @@ impl Manevar {
             charge_needs_help: rules.charge == Charge::Engaged,
             cavalry_jumps: rules.cavalry_path == CavalryPath::First,
             arrows_blocked: rules.arrows == Arrows::Blocked,
+            infantry_pays: rules.sacrifice == Sacrifice::Any,
             turn_limit: rules.turn_limit,
         }
     }
@@ -41,7 +45,8 @@ impl Manevar {
     #[inline(always)]
     pub(super) fn pays_for_heavy_pieces(&self, kind: Kind) -> bool {
         match kind {
-            Kind::LightInfantry | Kind::LightCavalry => true,
+            Kind::LightInfantry => self.infantry_pays,
+            Kind::LightCavalry => true,
             Kind::HeavyCavalry => self.charge_needs_help,
             _ => false,
         }

@@ -91,15 +91,20 @@ fn go<E>(
         }
         inbox.ends_search(infinite)
     };
-    let choice = agent.choose_until(&state, limits, &mut || attend(inbox))?;
+    let mut thought = agent.begin(&state, limits)?;
+    let choice = agent.finish(&mut thought, &mut || attend(inbox));
     while infinite && !attend(inbox) {
         inbox.wait();
     }
     session.agent = agent;
     let (action, millis) = (state.action(choice.action)?, began.elapsed().as_millis());
     let (depth, nodes, score) = (choice.depth, choice.nodes, (choice.value * 1000.0) as i32);
+    let ids = thought
+        .line()
+        .map_or(vec![choice.action], |line| [line.actions, line.continuation].concat());
+    let pv = state.texts(&ids).join(" ");
     Ok(format!(
-        "info depth {depth} score cp {score} time {millis} nodes {nodes} pv {action}\n\
+        "info depth {depth} score cp {score} time {millis} nodes {nodes} pv {pv}\n\
          bestmove {action}"
     ))
 }

@@ -31,9 +31,15 @@ pub(crate) struct Engine {
     awaited: usize,
 }
 
-/// `game bayonet files=8 ranks=8 ...`, with every house rule.
+/// `game bayonet files=8 ranks=8 ...`, with every house rule that the first engines knew, and any
+/// later one that is not at its default.
 pub(crate) fn game_request(rules: &Rules) -> String {
-    let settings = rules.house_rules().map(|(name, value)| format!(" {name}={value}"));
+    let later = rules.game().hints().later_house_rules;
+    let named = |setting: &(&str, _)| {
+        !later.contains(&setting.0) || rules.changed().any(|changed| changed == *setting)
+    };
+    let settings =
+        rules.house_rules().filter(named).map(|(name, value)| format!(" {name}={value}"));
     format!("game {}{}", rules.game(), settings.collect::<String>())
 }
 

@@ -50,12 +50,20 @@ impl Feature {
     }
 }
 
+/// How the house rules vary from game to game.
+#[derive(Clone, Copy)]
+pub(crate) struct Variation<'a> {
+    /// Those that stay.
+    pub fixed: &'a [(String, String)],
+    /// Whether those vary too that an engine for release 1.0 does not know.
+    pub all: bool,
+}
+
 pub(crate) struct TrialGenerator<'a> {
     rules: Rules,
     /// Where every game starts, if the user has said.
     start: Option<String>,
-    /// If house rules are varied, those that are not.
-    fixed: Option<&'a [(String, String)]>,
+    variation: Option<Variation<'a>>,
     rng: Rng,
     seen: HashMap<Feature, u32>,
 }
@@ -65,14 +73,14 @@ impl<'a> TrialGenerator<'a> {
         rules: Rules,
         seed: u64,
         start: Option<String>,
-        fixed: Option<&'a [(String, String)]>,
+        variation: Option<Variation<'a>>,
     ) -> Self {
-        Self { rules, start, fixed, rng: Rng::new(seed, 0), seen: HashMap::new() }
+        Self { rules, start, variation, rng: Rng::new(seed, 0), seen: HashMap::new() }
     }
 
     /// The first game is under the rules as they were given.
     pub fn trial(&mut self, index: u64) -> Trial {
-        let rules = self.fixed.filter(|_| index > 0).map_or(self.rules, |fixed| self.vary(fixed));
+        let rules = self.variation.filter(|_| index > 0).map_or(self.rules, |how| self.vary(how));
         let is_long = index.is_multiple_of(LONG_GAME_EVERY);
         let start =
             self.start.clone().or_else(|| (!is_long).then(|| self.skirmish(rules).position()));
@@ -87,15 +95,23 @@ impl<'a> TrialGenerator<'a> {
         trial
     }
 
-    fn vary(&mut self, fixed: &[(String, String)]) -> Rules {
-        let game = self.rules.game();
+    fn vary(&mut self, Variation { fixed, all }: Variation<'_>) -> Rules {
+        let (game, hints) = (self.rules.game(), self.rules.game().hints());
         loop {
             let mut settings = fixed.to_vec();
-            for rule in game.house_rules() {
+            for rule in game
+                .house_rules()
+                .iter()
+                .filter(|rule| all || !hints.later_house_rules.contains(&rule.name))
+            {
                 let is_fixed =
                     fixed.iter().any(|(name, _)| text::find("", name, &[rule.name]).is_ok());
                 let value = match rule.values {
-                    RuleValues::Choices(choices) => self.rng.pick(choices).into(),
+                    RuleValues::Choices(choices) => {
+                        let known =
+                            choices.iter().filter(|it| all || !hints.later_choices.contains(it));
+                        self.rng.pick(&choices[..known.count()]).into()
+                    }
                     RuleValues::Numbers(..) if self.rng.below(2) == 0 => rule.default.to_string(),
                     RuleValues::Numbers(min, max) => {
                         self.between(min, max.min(min + 15)).to_string()

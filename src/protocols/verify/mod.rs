@@ -16,6 +16,7 @@ use crate::base::error::{Error, Result};
 use coverage::Coverage;
 use engine::{Engine, Stop};
 use generator::TrialGenerator;
+pub(crate) use generator::Variation;
 use trial::{Finding, Trial, Wrong};
 
 #[derive(Serialize)]
@@ -49,8 +50,7 @@ pub(crate) struct Verification<'a> {
     pub rules: Rules,
     /// The one position from which every game starts.
     pub start: Option<String>,
-    /// If the house rules are to vary, those that stay.
-    pub fixed: Option<&'a [(String, String)]>,
+    pub variation: Option<Variation<'a>>,
     pub games: u64,
     pub seed: u64,
 }
@@ -64,8 +64,8 @@ pub(crate) enum Progress {
 impl Verification<'_> {
     /// Plays the games, up to the first problem.
     pub fn run(self, mut engine: Engine, progress: &dyn Fn(Progress)) -> Result<Report> {
-        let Self { rules, start, fixed, games, seed } = self;
-        let mut generator = TrialGenerator::new(rules, seed, start, fixed);
+        let Self { rules, start, variation, games, seed } = self;
+        let mut generator = TrialGenerator::new(rules, seed, start, variation);
         let coverage = Coverage::new(rules.game(), seed);
         let mut report = Report {
             rules,

@@ -3,10 +3,12 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Agent;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::json::{self, Versioned};
 use crate::base::limits::MAX_TEXT_BYTES;
 use crate::base::rng::Rng;
+use crate::engine::MAX_KEPT;
+use crate::search::thought::{Kept, Memory};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -15,6 +17,9 @@ struct Stored {
     version: u32,
     spec: String,
     rng: Rng,
+    /// In the middle of a turn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    kept: Option<Kept>,
 }
 
 impl Versioned for Stored {
@@ -28,7 +33,12 @@ impl Versioned for Stored {
 
 impl Stored {
     fn restore(self) -> Result<Agent> {
-        Ok(Agent { rng: self.rng, ..Agent::new(&self.spec, 0)? })
+        Error::check_limit(
+            "the number of kept entries",
+            self.kept.as_ref().map_or(0, |kept| kept.entries.len()),
+            MAX_KEPT,
+        )?;
+        Ok(Agent { rng: self.rng, memory: Memory::new(self.kept), ..Agent::new(&self.spec, 0)? })
     }
 }
 
@@ -44,15 +54,16 @@ impl Agent {
     ///
     /// [`InvalidData`](crate::ErrorKind::InvalidData) for other JSON, and as [`Agent::new`].
     pub fn from_json(json: &str) -> Result<Self> {
-        // JSON may take six bytes for one of the spec's.
-        json::read_stored::<Stored>(json, 8 * MAX_TEXT_BYTES)?.restore()
+        // JSON may take six bytes for one of the spec's, and takes 44 for an entry.
+        json::read_stored::<Stored>(json, 8 * MAX_TEXT_BYTES + 128 * MAX_KEPT)?.restore()
     }
 }
 
 impl Serialize for Agent {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (spec, rng) = (self.spec.clone(), self.rng.clone());
-        Stored { version: Stored::VERSION, spec, rng }.serialize(serializer)
+        Stored { version: Stored::VERSION, spec, rng, kept: self.memory.lock().clone() }
+            .serialize(serializer)
     }
 }
 

@@ -18,6 +18,7 @@
 mod contestant;
 mod pair;
 mod report;
+mod sprt;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -25,7 +26,10 @@ mod tests;
 pub use contestant::{Contestant, Fault};
 pub use pair::Game;
 pub use report::{Estimate, Report};
+pub use sprt::Sprt;
 pub use tally::{Ending, Lengths, Tally};
+
+use std::cell::Cell;
 
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MAX_OPENING_TURNS, MAX_THREADS};
@@ -49,11 +53,14 @@ pub struct Options {
     /// A game is left unfinished, and scored as a draw, after this many actions past its opening;
     /// 100,000 by default.
     pub max_actions: u64,
+    /// Two leads in Elo, the lesser first. The match then ends as soon as it can tell which of them
+    /// the first contestant has: see [`Sprt`].
+    pub sprt: Option<[i32; 2]>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { pairs: 50, seed: 0, opening_turns: 2, max_actions: 100_000 }
+        Self { pairs: 50, seed: 0, opening_turns: 2, max_actions: 100_000, sprt: None }
     }
 }
 
@@ -85,17 +92,33 @@ pub fn play(
     Error::check_limit("the number of opening turns", turns, limit)?;
     start.check_running()?;
 
-    let mut report = Report::new();
+    if let Some([elo0, elo1]) =
+        options.sprt.filter(|&[elo0, elo1]| !(-1000 <= elo0 && elo0 < elo1 && elo1 <= 1000))
+    {
+        let message = format!(
+            "a test takes two leads from -1000 to 1000 Elo, the lesser first, not {elo0} and {elo1}"
+        );
+        return Err(Error::argument(message));
+    }
+
+    let (mut report, decided) = (Report::new(), Cell::new(false));
+    report.sprt = options.sprt.map(|leads| Sprt::of_pairs(leads, report.pairs));
     let take = |games: Result<[Game; 2]>| {
+        // Other tables may have finished later pairs, which would not count on one table.
+        if decided.get() {
+            return Ok(());
+        }
         let games = games?;
         report.add(&games, start);
+        report.sprt = options.sprt.map(|leads| Sprt::of_pairs(leads, report.pairs));
+        decided.set(report.sprt.is_some_and(|test| test.passed.is_some()));
         games.into_iter().for_each(&mut *each);
         Ok::<_, Error>(())
     };
     let play = |table: &mut Table<'_>, index, stop: ordered::Stop<'_>| {
         pair::play(start, options, index, table, stop).transpose()
     };
-    ordered::map(tables, options.pairs, play, take, stop)?;
-    report.interrupted = report.tally.games / 2 < options.pairs;
+    ordered::map(tables, options.pairs, play, take, &mut || decided.get() || stop())?;
+    report.interrupted = !decided.get() && report.tally.games / 2 < options.pairs;
     Ok(report)
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Game, Tally};
+use super::{Game, Sprt, Tally};
 use crate::board::Player;
 use crate::state::State;
 
@@ -34,7 +34,10 @@ pub struct Report {
     pub white_score: Estimate,
     /// The games that each contestant forfeited.
     pub forfeits: [u64; 2],
-    /// Whether the match ended before all its pairs were played.
+    /// The sequential test, if there was one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<Sprt>,
+    /// Whether the match ended before all its pairs were played, and not by its test.
     pub interrupted: bool,
     #[serde(skip)]
     white_pairs: [u64; 5],
@@ -101,6 +104,7 @@ impl Report {
             elo: even.to_elo(),
             white_score: even,
             forfeits: [0; 2],
+            sprt: None,
             interrupted: false,
             white_pairs: [0; 5],
         }
@@ -138,6 +142,7 @@ impl fmt::Display for Report {
         let (Self { wins, draws, losses, .. }, Estimate { value, low, high }) = (self, self.elo);
         writeln!(f, "score: {}, {wins} won, {draws} drawn, {losses} lost", share(self.score))?;
         writeln!(f, "Elo:   {value:+.0} ({low:+.0} to {high:+.0})")?;
+        self.sprt.map_or(Ok(()), |test| writeln!(f, "SPRT:  {test}"))?;
         write!(f, "White: {}", share(self.white_score))
     }
 }

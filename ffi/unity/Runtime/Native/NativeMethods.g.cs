@@ -118,6 +118,18 @@ namespace Outflank.Native
         /// </summary>
         internal const int OUTFLANK_LOGITS_LEGAL = 1;
         /// <summary>
+        ///  The solver could not tell within its limit.
+        /// </summary>
+        internal const int OUTFLANK_SOLVED_UNKNOWN = 0;
+        /// <summary>
+        ///  The side to act wins, whatever the other does.
+        /// </summary>
+        internal const int OUTFLANK_SOLVED_WIN = 1;
+        /// <summary>
+        ///  The other side can hold out.
+        /// </summary>
+        internal const int OUTFLANK_SOLVED_NO_WIN = 2;
+        /// <summary>
         ///  The player who starts, from rank 1.
         /// </summary>
         internal const int OUTFLANK_WHITE = 0;
@@ -367,7 +379,7 @@ namespace Outflank.Native
         /// <summary>
         ///  Makes the agent that a spec describes: "random", "greedy", "mcts" or "alphabeta", with options
         ///  after a colon, as in "mcts:simulations=200", "alphabeta:level=3" or "alphabeta:millis=100".
-        ///  Without a time limit, its choices follow from the seed alone, on every platform.
+        ///  Without a time limit, its choices follow from the seed and the game alone, on every platform.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_agent_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int outflank_agent_new(byte* spec, nuint spec_len, ulong seed, outflank_agent** agent);
@@ -898,6 +910,44 @@ namespace Outflank.Native
         internal static extern int outflank_test_panic();
 
         /// <summary>
+        ///  Writes the best turns of the side to act, best first, and their number: num_lines, unless fewer
+        ///  reach different positions. Each gets a search within the limits, which may be NULL, without a
+        ///  level's errors. The agent's stoppers end it, and its later choices stay as they were.
+        ///
+        ///  Fails: OUTFLANK_INVALID_ARGUMENT if the game is over or the agent is not alphabeta; OUTFLANK_LIMIT
+        ///  past 256 lines.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_agent_analyse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_agent_analyse(outflank_agent* agent, outflank_state* state, outflank_limits* limits, outflank_line* lines, nuint num_lines, nuint* found);
+
+        /// <summary>
+        ///  Begins outflank_agent_choose(), for the caller to carry on in slices. However it is sliced, the
+        ///  choice is the same. A limit of time counts only the time inside outflank_thought_think().
+        ///
+        ///  Fails: OUTFLANK_INVALID_ARGUMENT if the game is over.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_agent_begin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_agent_begin(outflank_agent* agent, outflank_state* state, outflank_limits* limits, outflank_thought** thought);
+
+        /// <summary>
+        ///  Looks at so many more positions, or simulations for mcts, and sets *done to 1 if the choice is made.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_thought_think", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_thought_think(outflank_thought* thought, ulong nodes, int* done);
+
+        /// <summary>
+        ///  The best action so far. There is one from the start.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_thought_best", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_thought_best(outflank_thought* thought, outflank_choice* choice);
+
+        /// <summary>
+        ///  Releases a thought. NULL is ignored.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_thought_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern void outflank_thought_free(outflank_thought* thought);
+
+        /// <summary>
         ///  Makes room for num_trees searches at a time. options is a JSON object of at most 4096 bytes,
         ///  such as {"algorithm": "puct", "simulations": 200, "seed": 7}, and may be NULL or empty.
         ///  outflank_tree_search_options() lists every option.
@@ -986,6 +1036,48 @@ namespace Outflank.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_tree_search_results", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int outflank_tree_search_results(outflank_tree_search* search, outflank_tree_results* results);
+
+        /// <summary>
+        ///  Begins to list every way to finish the turn. Unless distinct is 0, only the first that reaches each
+        ///  position is listed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_state_legal_turns", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_state_legal_turns(outflank_state* state, int distinct, outflank_turns** turns);
+
+        /// <summary>
+        ///  Gives the next turn, or one whose len is 0 after the last.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_turns_next", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_turns_next(outflank_turns* turns, outflank_turn* turn);
+
+        /// <summary>
+        ///  Releases a list of turns. NULL is ignored.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_turns_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern void outflank_turns_free(outflank_turns* turns);
+
+        /// <summary>
+        ///  Plays the rest of a turn, or nothing. A last `end` may be left out, or be given needlessly.
+        ///
+        ///  Fails: as outflank_state_apply(), and OUTFLANK_INVALID_ARGUMENT for actions past the turn's end.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_state_apply_turn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_state_apply_turn(outflank_state* state, outflank_turn* turn);
+
+        /// <summary>
+        ///  outflank_state_apply_turn() for text, such as "f4-f6 h4-h6".
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_state_apply_turn_text", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_state_apply_turn_text(outflank_state* state, byte* actions, nuint actions_len);
+
+        /// <summary>
+        ///  Finds out whether the side to act wins by force by the end of so many of its turns, the one under
+        ///  way being the first. The answer is exact, or unknown after so many nodes; 0 is some seconds' worth.
+        ///
+        ///  Fails: OUTFLANK_INVALID_ARGUMENT in a set-up or if the game is over; OUTFLANK_LIMIT past 32 turns.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_state_solve", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_state_solve(outflank_state* state, uint num_turns, ulong nodes, outflank_solution* solution);
 
         /// <summary>
         ///  The rule book's name for the reason that a game ended, such as "leader_captured".
@@ -1081,7 +1173,7 @@ namespace Outflank.Native
     }
 
     /// <summary>
-    ///  A computer player of any game. It thinks on the caller's thread.
+    ///  A computer player of any game. It thinks on the caller's thread, unless its spec has `threads`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct outflank_agent
@@ -1109,7 +1201,7 @@ namespace Outflank.Native
         /// </summary>
         public uint size;
         /// <summary>
-        ///  The depth in actions. It bounds alphabeta alone.
+        ///  The iterations of alphabeta, each a turn further in Bayonet and half of one in Manevar.
         /// </summary>
         public uint depth;
         /// <summary>
@@ -1141,7 +1233,7 @@ namespace Outflank.Native
         /// </summary>
         public float value;
         /// <summary>
-        ///  The last depth that it searched in full, in actions; for mcts, the tree's greatest.
+        ///  The last depth that it searched in full; for mcts, the tree's greatest.
         /// </summary>
         public uint depth;
         /// <summary>
@@ -1368,6 +1460,42 @@ namespace Outflank.Native
     }
 
     /// <summary>
+    ///  A turn, and what a search makes of it.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct outflank_line
+    {
+        /// <summary>
+        ///  The actions that finish the turn under way.
+        /// </summary>
+        public outflank_turn actions;
+        /// <summary>
+        ///  The prospects of the side to act: from -1, a proven loss, to 1, a proven win.
+        /// </summary>
+        public float value;
+        /// <summary>
+        ///  If a result is proven, the most turns that the winner needs, negative for a loss; otherwise 0.
+        /// </summary>
+        public int wins_in;
+        /// <summary>
+        ///  The number of actions in the whole turns that the search expects to follow.
+        /// </summary>
+        public uint continuation_len;
+        /// <summary>
+        ///  Their ids.
+        /// </summary>
+        public fixed ushort continuation[192];
+    }
+
+    /// <summary>
+    ///  A choice in the making, for a frame loop without threads.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct outflank_thought
+    {
+    }
+
+    /// <summary>
     ///  Search trees that hand out their leaves as one batch and take back a network's answers, on
     ///  threads that the search owns.
     ///
@@ -1420,6 +1548,67 @@ namespace Outflank.Native
         /// </summary>
         public int* legal_visits;
         public nuint legal_visits_capacity;
+    }
+
+    /// <summary>
+    ///  The actions of one turn. A side's whole set-up counts as one here.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct outflank_turn
+    {
+        /// <summary>
+        ///  Their number.
+        /// </summary>
+        public uint len;
+        /// <summary>
+        ///  Their ids.
+        /// </summary>
+        public fixed ushort ids[8];
+    }
+
+    /// <summary>
+    ///  The turns of a position, made as they are asked for.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct outflank_turns
+    {
+    }
+
+    /// <summary>
+    ///  Whether there is a forced win, and how.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct outflank_solution
+    {
+        /// <summary>
+        ///  sizeof(outflank_solution), set by the caller.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  One of OUTFLANK_SOLVED_.
+        /// </summary>
+        public int result;
+        /// <summary>
+        ///  The positions that were looked at.
+        /// </summary>
+        public ulong nodes;
+        /// <summary>
+        ///  After a win: 1 if all winning first turns reach one position, and 0 if not. OUTFLANK_NONE if
+        ///  that is unknown.
+        /// </summary>
+        public int unique;
+        /// <summary>
+        ///  After a win: the turns of both sides in a game to its end, which need not be the shortest.
+        /// </summary>
+        public uint num_turns;
+        /// <summary>
+        ///  The number of actions in each of those.
+        /// </summary>
+        public fixed byte turn_lens[64];
+        /// <summary>
+        ///  Their ids, end to end.
+        /// </summary>
+        public fixed ushort line[192];
     }
 
     /// <summary>

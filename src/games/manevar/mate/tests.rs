@@ -95,7 +95,14 @@ fn features(game: &Manevar, position: &Position, line: &[Action]) -> Vec<&'stati
 fn m21_pruned_search_agrees_with_trying_every_turn() {
     let (mut seen, mut scratch) = (BTreeMap::new(), Legal::default());
     for seed in 0..48 {
-        let game = Manevar::new(&[0, seed & 1, seed >> 1 & 1, u32::from(seed % 3 != 0), 0]);
+        let game = Manevar::new(&[
+            0,
+            seed & 1,
+            seed >> 1 & 1,
+            u32::from(seed % 3 != 0),
+            0,
+            u32::from(seed % 5 == 2),
+        ]);
         let rng = &mut Rng::new(seed.into(), 0);
         let leader = SIZE.square(rng.below(SIZE.cells() - 13));
         let mut men = vec![
