@@ -40,12 +40,12 @@ def vector(game: str, games: int = BATCH, threads: int = 1, **outputs: Any) -> W
     return Workload(run)
 
 
-def in_mid_game(game: str, games: int, **outputs: Any) -> outflank.VectorEnv:
+def in_mid_game(game: str, games: int, threads: int = 1, **outputs: Any) -> outflank.VectorEnv:
     """A batch that starts from all stages of random games: a large one cannot be warmed up."""
     source = outflank.VectorEnv(game, BATCH, seed=0, threads=1, **BARE)
     stepper(source, WARM_UP)()
     start = [source.state(index) for index in range(BATCH)]
-    return outflank.VectorEnv(game, games, seed=0, threads=1, start=start, **outputs)
+    return outflank.VectorEnv(game, games, seed=0, threads=threads, start=start, **outputs)
 
 
 def growth(game: str, games: int) -> Workload:
@@ -56,6 +56,10 @@ def growth(game: str, games: int) -> Workload:
         env.reset()
 
     return Workload(stepper(env, 16), sample=rewind)
+
+
+def large(game: str, threads: int) -> Workload:
+    return Workload(stepper(in_mid_game(game, PAST_THE_CACHE, threads, legal_actions=True, **BARE)))
 
 
 def into_buffers(game: str) -> Workload:
@@ -116,8 +120,12 @@ def bytes_per_game(game: str, games: int = 1_000_000) -> float:
 
 WORKLOADS: dict[str, Callable[[str], Workload]] = {
     "obs": vector,
+    "borrow": partial(vector, borrow=True),
     "obs/2t": partial(vector, threads=2),
     "ids": partial(vector, legal_actions=True, **BARE),
+    "ids/all": partial(vector, threads=0, legal_actions=True, **BARE),
+    "ids/16384": partial(large, threads=1),
+    "ids/16384/all": partial(large, threads=0),
     "small/1t": partial(vector, games=8),
     "small/2t": partial(vector, games=8, threads=2),
     "growth/1024": partial(growth, games=1024),

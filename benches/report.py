@@ -1,5 +1,6 @@
 """The comparisons that `make bench` reports, as a table and as a chart."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,23 +38,26 @@ def _compare(work: str, ours: str, peers: str, *goals: float | None, chart: str 
 # `~` is short for our own rows of the same game.
 # fmt: off
 COMPARISONS = [
-    _compare("`VectorEnv`, observation and mask", "~obs", "openspiel/chess/obs", 6, 30,
+    _compare("`VectorEnv`, observation and mask", "~obs", "openspiel/chess/obs", 8, 60,
              chart="Batch, observation and mask\nagainst OpenSpiel"),
-    _compare("The same", "~obs", "pgx/chess envpool/chess/1t", 150, 800,
+    _compare("The same with `borrow=True`", "~borrow", "openspiel/chess/obs", 14, 80),
+    _compare("The same without it", "~obs", "pgx/chess envpool/chess/1t", 150, 800,
              chart="The same, against the faster\nof Pgx and EnvPool"),
-    _compare("`VectorEnv`, id lists", "~ids", "openspiel/chess/loop", 10, 50,
+    _compare("`VectorEnv`, id lists", "~ids", "openspiel/chess/loop", 15, 80,
              chart="Batch, id lists\nagainst OpenSpiel"),
-    _compare("One `State` in a Python loop", "~loop", "openspiel/chess/loop", 4, 8,
+    _compare("One `State` in a Python loop", "~loop", "openspiel/chess/loop", 6, 15,
              chart="One game in a Python loop\nagainst OpenSpiel"),
-    _compare("Playouts in Rust", "~playout", "cozy-chess/playout", 0.5, 3,
+    _compare("Playouts in Rust", "~playout", "cozy-chess/playout", 1, 7,
              chart="Playouts in Rust\nagainst cozy-chess"),
     _compare("Perft", "~perft", "cozy-chess/perft/start", 1, None,
              chart="Perft\nagainst cozy-chess"),
     _compare("PettingZoo adapter", "~pettingzoo", "pettingzoo/chess", 30, 30),
     _compare("`mcts` simulations", "~mcts", "openspiel/chess/mcts", None, 50),
-    _compare("Batched Gumbel simulations", "~gumbel", "mctx/chess", 20, 20),
+    _compare("Batched Gumbel simulations", "~gumbel", "mctx/chess", 600, 2000),
     _compare("`out=`, 16,384 games", "~out", "~fill", 0.5, None),
     _compare("Two threads, 1,024 games", "~obs/2t", "~obs", 1.7, 1.7),
+    _compare("All cores, 1,024 games, id lists", "~ids/all", "~ids", None, None),
+    _compare("All cores, 16,384 games, id lists", "~ids/16384/all", "~ids/16384", None, None),
     _compare("Two threads, 8 games", "~small/2t", "~small/1t", None, None),
     _compare("102,400 games, no outputs", "~growth/102400", "~growth/1024", 1 / 1.5, 1 / 1.5),
     _compare("Gymnasium vector adapter", "~gymnasium", "~obs", 1 / 1.3, 1 / 1.3),
@@ -82,12 +86,18 @@ def table(rates: Rates) -> str:
         own = GAMES[0] in peer
         against = f"`{peer.replace(GAMES[0], '*')}`" + ("" if own else f", {short(rates[peer])}/s")
         cells = [comparison.work, against]
-        for game, goal in zip(GAMES, comparison.goals, strict=True):
+        for game in GAMES:
             ratio, rate = comparison.ratio(rates, game), comparison.rate(rates, game)
-            missed = "" if goal is None or ratio >= goal else f", short of {times(goal)}"
-            cells.append(f"**{times(ratio)}** ({short(rate)}/s){missed}")
+            cells.append(f"**{times(ratio)}** ({short(rate)}/s)")
         lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines)
+
+
+def shortfalls(rates: Rates) -> Iterator[str]:
+    for comparison in COMPARISONS:
+        for game, goal in zip(GAMES, comparison.goals, strict=True):
+            if goal is not None and (ratio := comparison.ratio(rates, game)) < goal:
+                yield f"Below its goal of {times(goal)}: {comparison.work}, {game}, {times(ratio)}"
 
 
 def draw(rates: Rates, path: Path) -> None:

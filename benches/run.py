@@ -22,6 +22,8 @@ import report
 ROOT = Path(__file__).parents[1]
 ROWS = peers.ROWS | ours.ROWS | adapters.ROWS
 NATIVE = ["cargo", "run", "--quiet", "--release", "--locked", "--example=peers"]
+# Outflank finds its instructions at run time. The Rust peers have to be built for them.
+NATIVE += ["--config", 'build.rustflags=["-Ctarget-cpu=native"]']
 
 
 def output(*command: str) -> str:
@@ -85,6 +87,7 @@ def main() -> None:
             print(f"{name:<40}{rate:>16,.0f} a second", file=sys.stderr)
             rates[name] = max(rate, rates.get(name, 0))
     print(report.table(rates), end="\n\n")
+    print(*report.shortfalls(rates), sep="\n", end="\n\n")
     for game in report.GAMES:
         print(f"A game of {game} in a batch: {peers.apart(ours.bytes_per_game, game):.0f} bytes")
     for path in (mates.GIVEN, mates.FOUND):

@@ -678,9 +678,11 @@ typedef struct {
      */
     int32_t record;
     /**
-     * 0, like `reserved`.
+     * 1 promises that nothing but this batch writes to an action_mask, or frees it, between two steps
+     * that are given it. The second then changes only the values that differ. Every other
+     * call writes it all. A copy of the batch keeps the promise; its JSON does not.
      */
-    int32_t reserved_2;
+    int32_t borrow;
 } outflank_batch_options;
 
 /**
@@ -839,7 +841,7 @@ typedef struct {
      */
     uint32_t continuation_len;
     /**
-     * Their ids.
+     * Their ids. Each belongs to the position in which it is played: to show them, play them on a copy.
      */
     uint16_t continuation[192];
 } outflank_line;
@@ -968,7 +970,7 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * The release of the loaded library, such as "1.0.0". The text is static.
+ * The release of the loaded library, such as "1.1.0". The text is static.
  */
 const char *outflank_version(void);
 
@@ -1084,7 +1086,8 @@ outflank_status outflank_state_from_position(const outflank_rules *rules,
 /**
  * Makes a game at a position of outflank_state_to_packed().
  *
- * Fails: OUTFLANK_INVALID_POSITION.
+ * Fails: OUTFLANK_INVALID_POSITION, or OUTFLANK_INVALID_ARGUMENT if the row's length is not
+ * packed_size.
  */
 outflank_status outflank_state_from_packed(const outflank_rules *rules,
                                            const uint8_t *row,
@@ -1313,11 +1316,14 @@ outflank_status outflank_state_apply_squares(outflank_state *state,
 
 /**
  * Ends the game where it stands, by OUTFLANK_REASON_RESIGNATION, _TIMEOUT, _AGREEMENT or _FORFEIT.
- * By agreement, winner may be OUTFLANK_NONE. JSON and records keep the conclusion.
+ * By agreement, winner may be OUTFLANK_NONE. JSON and records keep the conclusion; the position, its
+ * packed row and its keys do not.
  *
  * Fails: OUTFLANK_INVALID_ARGUMENT, also if the game is over.
  */
-outflank_status outflank_state_conclude(outflank_state *state, int32_t winner, int32_t reason);
+outflank_status outflank_state_conclude(outflank_state *state,
+                                        int32_t winner,
+                                        int32_t reason);
 
 /**
  * The ids of the actions played since outflank_state_start_position().
@@ -1498,6 +1504,7 @@ outflank_status outflank_state_apply_turn_text(outflank_state *state,
 /**
  * Finds out whether the side to act wins by force by the end of so many of its turns, the one under
  * way being the first. The answer is exact, or unknown after so many nodes; 0 is some seconds' worth.
+ * It cannot be stopped, so a frame loop gives few nodes.
  *
  * Fails: OUTFLANK_INVALID_ARGUMENT in a set-up or if the game is over; OUTFLANK_LIMIT past 32 turns.
  */
@@ -1685,6 +1692,15 @@ outflank_status outflank_batch_threads(const outflank_batch *batch, uint32_t *th
 outflank_status outflank_batch_stopper(const outflank_batch *batch, outflank_stopper **stopper);
 
 /**
+ * Lets the games under way go on against another agent. See outflank_agent_new() for its spec.
+ *
+ * Fails: OUTFLANK_INVALID_ARGUMENT if the caller plays both colours.
+ */
+outflank_status outflank_batch_set_opponent(outflank_batch *batch,
+                                            const char *spec,
+                                            size_t spec_len);
+
+/**
  * The whole batch, its options included, as JSON that later versions read.
  *
  * Fails: OUTFLANK_OUT_OF_RESOURCES.
@@ -1752,7 +1768,31 @@ outflank_status outflank_batch_step(outflank_batch *batch,
                                     const outflank_outputs *outputs);
 
 /**
+ * Starts outflank_batch_step() on a thread of the batch's own. `actions` and `active` are copied. The
+ * arrays of `outputs` must stay, and be left alone, until outflank_batch_step_wait() or
+ * outflank_batch_free() returns. Meanwhile the batch gives only its rules, its numbers of games and
+ * threads, and its stopper; other calls fail with OUTFLANK_INVALID_ARGUMENT. Where there is no
+ * thread to be had, as in WebAssembly, this call does the step.
+ *
+ * Fails: OUTFLANK_OUT_OF_RESOURCES.
+ */
+outflank_status outflank_batch_step_async(outflank_batch *batch,
+                                          const int32_t *actions,
+                                          const uint8_t *active,
+                                          size_t num_games,
+                                          const outflank_outputs *outputs);
+
+/**
+ * Waits for the step that outflank_batch_step_async() has started.
+ *
+ * Fails: as outflank_batch_step(), and with OUTFLANK_INVALID_ARGUMENT if none was started.
+ */
+outflank_status outflank_batch_step_wait(outflank_batch *batch);
+
+/**
  * Writes the outputs of the last reset or step again.
+ *
+ * Fails: with `borrow`, OUTFLANK_OUT_OF_RESOURCES.
  */
 outflank_status outflank_batch_observe(outflank_batch *batch, const outflank_outputs *outputs);
 
@@ -1900,7 +1940,7 @@ void outflank_stopper_free(outflank_stopper *stopper);
 /**
  * Writes the best turns of the side to act, best first, and their number: num_lines, unless fewer
  * reach different positions. Each gets a search within the limits, which may be NULL, without a
- * level's errors. The agent's stoppers end it, and its later choices stay as they were.
+ * level's errors, so N lines can take N times a limit of time. The agent's stoppers end it, and its later choices stay as they were.
  *
  * Fails: OUTFLANK_INVALID_ARGUMENT if the game is over or the agent is not alphabeta; OUTFLANK_LIMIT
  * past 256 lines.
@@ -1915,6 +1955,7 @@ outflank_status outflank_agent_analyse(const outflank_agent *agent,
 /**
  * Begins outflank_agent_choose(), for the caller to carry on in slices. However it is sliced, the
  * choice is the same. A limit of time counts only the time inside outflank_thought_think().
+ * The agent's stoppers do not reach a thought: to end it early, take its best action.
  *
  * Fails: OUTFLANK_INVALID_ARGUMENT if the game is over.
  */
@@ -1925,6 +1966,7 @@ outflank_status outflank_agent_begin(outflank_agent *agent,
 
 /**
  * Looks at so many more positions, or simulations for mcts, and sets *done to 1 if the choice is made.
+ * 0 nodes do no work. A search on several threads rounds them up to about a thousand a thread.
  */
 outflank_status outflank_thought_think(outflank_thought *thought,
                                        uint64_t nodes,

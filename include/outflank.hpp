@@ -3,8 +3,9 @@
 //
 // A call that input can make fail returns a Result, and then has changed nothing. Result::value()
 // throws the Error, or under -fno-exceptions prints it and aborts, so test a Result first there.
-// The other calls fail only on an object that was moved from, for want of memory or by a bug in the
-// library, and then act as value() does.
+// The other calls fail only on an object that was moved from, on a Batch between step_async() and
+// step_wait(), for a number that was cast to an enum without such a value, for want of memory or by
+// a bug in the library, and then act as value() does.
 //
 // Objects are values: a copy is independent, and threads may share one through const members.
 // outflank.h documents each call in full, and handle() gives access to it.
@@ -56,6 +57,11 @@ inline Error last_error(outflank_status status) {
     return error;
 }
 
+inline const Error &no_error() {
+    static const Error none{};
+    return none;
+}
+
 [[noreturn]] inline void raise(const Error &error) {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     throw error;
@@ -77,8 +83,8 @@ public:
 
     bool has_value() const noexcept { return content_.index() == 0; }
     explicit operator bool() const noexcept { return has_value(); }
-    /// Only for a Result without a value.
-    const Error &error() const { return std::get<1>(content_); }
+    /// After a success its status is OUTFLANK_OK, and the rest is empty.
+    const Error &error() const { return has_value() ? detail::no_error() : std::get<1>(content_); }
 
     T &value() & { return require_value(), std::get<0>(content_); }
     const T &value() const & { return require_value(), std::get<0>(content_); }
@@ -108,8 +114,8 @@ public:
 
     bool has_value() const noexcept { return !error_; }
     explicit operator bool() const noexcept { return has_value(); }
-    /// Only for a Result without a value.
-    const Error &error() const { return error_.value(); }
+    /// After a success its status is OUTFLANK_OK, and the rest is empty.
+    const Error &error() const { return error_ ? *error_ : detail::no_error(); }
     void value() const {
         if (error_) detail::raise(*error_);
     }
@@ -497,7 +503,7 @@ struct Solution {
     uint64_t nodes;
 };
 
-/// One game with its history. States are equal if their rules and positions are.
+/// One game with its history. States are equal if their rules, positions and outcomes are.
 class State : public detail::Value<outflank_state, outflank_state_free, outflank_state_copy> {
 public:
     using Value::Value;
@@ -797,6 +803,7 @@ struct BatchOptions {
     Seat seat = Seat::both;
     std::string opponent;
     bool record = false;
+    bool borrow = false;
 };
 
 /// See outflank_outputs. What is left unset is not computed.
@@ -864,6 +871,7 @@ public:
         raw.opponent = options.opponent.data();
         raw.opponent_len = options.opponent.size();
         raw.record = options.record;
+        raw.borrow = options.borrow;
         return detail::make<Batch>(outflank_batch_new, rules.handle(), num_games, &raw);
     }
     static Result<Batch> from_json(std::string_view json) {
@@ -879,6 +887,9 @@ public:
     /// From its stop() until its clear(), the opponent plays at random instead of searching.
     Stopper stopper() const {
         return detail::make<Stopper>(outflank_batch_stopper, handle()).value();
+    }
+    Result<> set_opponent(std::string_view spec) {
+        return outflank_batch_set_opponent(handle(), spec.data(), spec.size());
     }
 
     Result<> reset(std::optional<uint64_t> seed = {}, const Outputs &outputs = {}) {
@@ -905,10 +916,18 @@ public:
     Result<> step(Span<const int32_t> actions, const Outputs &outputs = {},
                   Span<const uint8_t> active = {}) {
         auto raw = detail::raw(outputs);
-        // C takes one length for both, so pass on whichever is wrong.
-        size_t len = active.data && actions.size == num_games() ? active.size : actions.size;
-        return outflank_batch_step(handle(), actions.data, active.data, len, &raw);
+        return outflank_batch_step(handle(), actions.data, active.data, length(actions, active), &raw);
     }
+    /// Starts step() on another thread. It writes to the outputs' arrays until step_wait() or the
+    /// destructor returns, so declare those before the batch. Until then, do not copy the batch or ask
+    /// for its positions() or endings().
+    Result<> step_async(Span<const int32_t> actions, const Outputs &outputs = {},
+                        Span<const uint8_t> active = {}) {
+        auto raw = detail::raw(outputs);
+        size_t len = length(actions, active);
+        return outflank_batch_step_async(handle(), actions.data, active.data, len, &raw);
+    }
+    Result<> step_wait() { return outflank_batch_step_wait(handle()); }
     Result<> observe(const Outputs &outputs) {
         auto raw = detail::raw(outputs);
         return outflank_batch_observe(handle(), &raw);
@@ -937,6 +956,12 @@ public:
     }
     Result<> final_observations(Observations out) const {
         return outflank_batch_final_observations(handle(), out.format, out.data, out.size, nullptr);
+    }
+
+private:
+    /// C takes one length for both, so pass on whichever is wrong.
+    size_t length(Span<const int32_t> actions, Span<const uint8_t> active) const {
+        return active.data && actions.size == num_games() ? active.size : actions.size;
     }
 };
 

@@ -4,7 +4,7 @@ python_TESTS += lint-python test-python
 .PHONY: selfplay python python-dev stub test-lowest
 
 export PYO3_PYTHON := $(BIN)/python
-DEVELOP := VIRTUAL_ENV=$(abspath $(VENV)) PATH="$(BIN):$$PATH" maturin develop --uv --locked --quiet
+DEVELOP := VIRTUAL_ENV=$(abspath $(VENV)) PATH="$(BIN):$$PATH" maturin develop --uv --locked
 # All Python in the repository but the tests.
 PYTHON_SOURCES = $(shell git ls-files --cached --others --exclude-standard '*.py' | grep -Ev '(^|/)tests/|^conftest')
 
@@ -16,11 +16,12 @@ $(VENV)/group-%: pyproject.toml | $(BIN)/uv
 lint-rust: | $(BIN)/uv
 
 python: $(VENV)/group-build
+	@echo 'Building the Python module. From nothing that takes about four minutes, most of them on the last two crates.'
 	$(DEVELOP) --release
 
 # With every feature of the core, as in SHARED_BUILD.
 python-dev: $(VENV)/group-build
-	$(DEVELOP) --features outflank/learn
+	$(DEVELOP) --quiet --features outflank/learn
 
 selfplay: python
 	$(BIN)/python examples/selfplay.py

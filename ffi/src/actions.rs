@@ -2,15 +2,15 @@
 
 use std::ffi::c_char;
 
-use outflank::{ActionRef, State};
+use outflank::{ActionRef, Player, State};
 use serde_json::json;
 
 use crate::pointers::{exclusive, growing, growing_out, out, output, shared, text};
 use crate::state::outflank_state;
 use crate::status::{Result, guard, outflank_status};
 use crate::values::{
-    OUTFLANK_NONE, inline_text, outflank_action, outflank_outcome, outflank_piece, outflank_square,
-    reason_of, side,
+    OUTFLANK_NONE, choice, inline_text, outflank_action, outflank_outcome, outflank_piece,
+    outflank_square, reason_of,
 };
 
 /// Whether an action is legal, by which rule, and what it would do.
@@ -223,7 +223,8 @@ pub unsafe extern "C" fn outflank_state_apply_squares(
 }
 
 /// Ends the game where it stands, by OUTFLANK_REASON_RESIGNATION, _TIMEOUT, _AGREEMENT or _FORFEIT.
-/// By agreement, winner may be OUTFLANK_NONE. JSON and records keep the conclusion.
+/// By agreement, winner may be OUTFLANK_NONE. JSON and records keep the conclusion; the position, its
+/// packed row and its keys do not.
 ///
 /// Fails: OUTFLANK_INVALID_ARGUMENT, also if the game is over.
 #[unsafe(no_mangle)]
@@ -234,7 +235,9 @@ pub unsafe extern "C" fn outflank_state_conclude(
 ) -> outflank_status {
     guard(|| {
         let state = unsafe { exclusive(state) }?;
-        let winner = (winner != OUTFLANK_NONE).then(|| side(winner)).transpose()?;
+        let winner = (winner != OUTFLANK_NONE)
+            .then(|| choice("winner", winner, &Player::BOTH))
+            .transpose()?;
         Ok(state.conclude(winner, reason_of(reason)?)?)
     })
 }

@@ -145,7 +145,7 @@ pub unsafe extern "C" fn outflank_agent_choose_batch(
 ) -> outflank_status {
     guard(|| unsafe {
         let (batch, limits, mut arrays) =
-            (exclusive(batch)?, read_growing(limits)?.into(), Arrays::default());
+            (exclusive(batch)?.get_mut()?, read_growing(limits)?.into(), Arrays::default());
         let actions = arrays.output("actions", (actions, capacity), batch.num_games())?;
         let values = arrays.output("values", (values, capacity), batch.num_games())?;
         let choices = exclusive(agent)?.choose_batch(batch, limits)?;

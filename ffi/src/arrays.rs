@@ -117,8 +117,9 @@ impl Arrays {
 
 /// Sets fields of a core struct to the optional outputs of the same names in a C struct.
 macro_rules! borrow {
-    ($arrays:ident, $given:ident => $to:ident { $($field:ident[$capacity:ident]: $needed:expr,)* }) => {$(
-        $to.uninit.$field = $arrays.optional(stringify!($field), ($given.$field, $given.$capacity), $needed)?;
+    ($arrays:ident, $given:ident => $to:ident, $rows:ident of $widths:ident { $($field:ident[$capacity:ident],)* }) => {$(
+        let needed = $rows.saturating_mul($widths.$field);
+        $to.uninit.$field = $arrays.optional(stringify!($field), ($given.$field, $given.$capacity), needed)?;
     )*};
 }
 

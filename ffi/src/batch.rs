@@ -2,18 +2,19 @@
 
 use std::ffi::{c_char, c_void};
 
-use outflank::batch::{Batch, Ending, OnIllegal, Options, Seat, Start};
+use outflank::batch::{AsyncBatch, Batch, Call, Ending, OnIllegal, Options, Outputs, Seat, Start};
 
 use crate::agent::outflank_stopper;
 use crate::arrays::{Arrays, write_observations};
 use crate::outputs::{borrow_outputs, outflank_outputs};
 use crate::pointers::{
-    exclusive, growing, handle, optional, optional_text, out, output, read_growing, shared, text,
+    exclusive, free, growing, handle, optional, optional_text, out, output, read_growing, shared,
+    text,
 };
 use crate::rules::outflank_rules;
 use crate::state::outflank_state;
 use crate::status::{OUTFLANK_INVALID_ARGUMENT, Result, fail, guard, outflank_status};
-use crate::threads::{free_with_threads, with_threads};
+use crate::threads::with_threads;
 use crate::values::{choice, outflank_outcome};
 
 /// Games start at the usual start, or at the given positions.
@@ -39,8 +40,8 @@ pub const OUTFLANK_SEAT_RANDOM: i32 = 3;
 ///
 /// A game that ends restarts within the same step. For one seed and one sequence of calls, the
 /// results are the same on any number of threads and on any platform.
-pub struct outflank_batch(Batch);
-handle!(outflank_batch(Batch), "batch");
+pub struct outflank_batch(AsyncBatch);
+handle!(outflank_batch(AsyncBatch), "batch");
 
 /// The settings of a batch.
 #[repr(C)]
@@ -70,8 +71,10 @@ pub struct outflank_batch_options {
     pub opponent_len: usize,
     /// 1 keeps each game's actions, so that the batch's states have their histories.
     pub record: i32,
-    /// 0, like `reserved`.
-    pub reserved_2: i32,
+    /// 1 promises that nothing but this batch writes to an action_mask, or frees it, between two steps
+    /// that are given it. The second then changes only the values that differ. Every other
+    /// call writes it all. A copy of the batch keeps the promise; its JSON does not.
+    pub borrow: i32,
 }
 
 growing!(outflank_batch_options up to opponent_len);
@@ -86,7 +89,7 @@ impl outflank_batch_options {
         options.seat =
             choice("seat", self.seat, &[Seat::Both, Seat::White, Seat::Black, Seat::Random])?;
         choice("reserved", self.reserved, &[()])?;
-        choice("reserved_2", self.reserved_2, &[()])?;
+        options.borrow = choice("borrow", self.borrow, &[false, true])?;
         options.record = choice("record", self.record, &[false, true])?;
         let opponent = unsafe { optional_text("opponent", self.opponent, self.opponent_len) }?;
         options.opponent = opponent.map(String::from);
@@ -133,8 +136,9 @@ pub unsafe extern "C" fn outflank_batch_new(
     guard(|| unsafe {
         let options = read_growing(options)?.read()?;
         let rules = *shared(rules)?;
-        out(batch)?
-            .create(with_threads(|| Batch::new(rules, num_games, options), Batch::start_threads)?)
+        out(batch)?.create(
+            with_threads(|| Batch::new(rules, num_games, options), Batch::start_threads)?.into(),
+        )
     })
 }
 
@@ -149,7 +153,7 @@ pub unsafe extern "C" fn outflank_batch_from_json(
 ) -> outflank_status {
     guard(|| unsafe {
         let json = text("json", json, json_len)?;
-        out(batch)?.create(with_threads(|| Batch::from_json(json), Batch::start_threads)?)
+        out(batch)?.create(with_threads(|| Batch::from_json(json), Batch::start_threads)?.into())
     })
 }
 
@@ -162,8 +166,8 @@ pub unsafe extern "C" fn outflank_batch_copy(
     copy: *mut *mut outflank_batch,
 ) -> outflank_status {
     guard(|| unsafe {
-        let batch = shared(batch)?;
-        out(copy)?.create(with_threads(|| batch.try_clone(), Batch::start_threads)?)
+        let batch = shared(batch)?.get()?;
+        out(copy)?.create(with_threads(|| batch.try_clone(), Batch::start_threads)?.into())
     })
 }
 
@@ -172,7 +176,7 @@ pub unsafe extern "C" fn outflank_batch_copy(
 /// On Windows, do not call it from DllMain or from the destructor of a DLL's static object.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_batch_free(batch: *mut outflank_batch) {
-    unsafe { free_with_threads(batch, |batch| batch.threads() > 1) }
+    unsafe { free(batch) }
 }
 
 /// Makes a copy of the batch's rules.
@@ -181,7 +185,7 @@ pub unsafe extern "C" fn outflank_batch_rules(
     batch: *const outflank_batch,
     rules: *mut *mut outflank_rules,
 ) -> outflank_status {
-    guard(|| unsafe { out(rules)?.create(*shared(batch)?.rules()) })
+    guard(|| unsafe { out(rules)?.create(shared(batch)?.rules) })
 }
 
 /// The number of games.
@@ -190,7 +194,7 @@ pub unsafe extern "C" fn outflank_batch_num_games(
     batch: *const outflank_batch,
     num_games: *mut usize,
 ) -> outflank_status {
-    guard(|| unsafe { out(num_games)?.set(shared(batch)?.num_games()) })
+    guard(|| unsafe { out(num_games)?.set(shared(batch)?.num_games) })
 }
 
 /// The most threads that a call uses, the caller's included. Small batches use fewer.
@@ -209,7 +213,22 @@ pub unsafe extern "C" fn outflank_batch_stopper(
     batch: *const outflank_batch,
     stopper: *mut *mut outflank_stopper,
 ) -> outflank_status {
-    guard(|| unsafe { out(stopper)?.create(shared(batch)?.stopper()) })
+    guard(|| unsafe { out(stopper)?.create(shared(batch)?.stopper.clone()) })
+}
+
+/// Lets the games under way go on against another agent. See outflank_agent_new() for its spec.
+///
+/// Fails: OUTFLANK_INVALID_ARGUMENT if the caller plays both colours.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_set_opponent(
+    batch: *mut outflank_batch,
+    spec: *const c_char,
+    spec_len: usize,
+) -> outflank_status {
+    guard(|| unsafe {
+        let spec = text("spec", spec, spec_len)?;
+        Ok(exclusive(batch)?.get_mut()?.set_opponent(Some(spec.into()))?)
+    })
 }
 
 /// The whole batch, its options included, as JSON that later versions read.
@@ -222,7 +241,7 @@ pub unsafe extern "C" fn outflank_batch_to_json(
     capacity: usize,
     len: *mut usize,
 ) -> outflank_status {
-    guard(|| unsafe { output(buffer, capacity, len)?.text(&shared(batch)?.to_json()?) })
+    guard(|| unsafe { output(buffer, capacity, len)?.text(&shared(batch)?.get()?.to_json()?) })
 }
 
 /// Restarts every game. With a seed, the batch is as if it had just been made with that seed.
@@ -236,7 +255,7 @@ pub unsafe extern "C" fn outflank_batch_reset(
     outputs: *const outflank_outputs,
 ) -> outflank_status {
     guard(|| unsafe {
-        let (batch, seed) = (exclusive(batch)?, optional(seed));
+        let (batch, seed) = (exclusive(batch)?.get_mut()?, optional(seed));
         let outputs =
             borrow_outputs(outputs, batch.rules(), batch.num_games(), &mut Arrays::default())?;
         Ok(batch.reset(seed, outputs)?)
@@ -255,7 +274,7 @@ pub unsafe extern "C" fn outflank_batch_reset_masked(
     outputs: *const outflank_outputs,
 ) -> outflank_status {
     guard(|| unsafe {
-        let (batch, mut arrays) = (exclusive(batch)?, Arrays::default());
+        let (batch, mut arrays) = (exclusive(batch)?.get_mut()?, Arrays::default());
         let mask = arrays.input("mask", mask, num_games)?;
         let outputs = borrow_outputs(outputs, batch.rules(), batch.num_games(), &mut arrays)?;
         Ok(batch.reset_masked(mask, outputs)?)
@@ -271,7 +290,7 @@ pub unsafe extern "C" fn outflank_batch_positions(
     len: *mut usize,
 ) -> outflank_status {
     guard(|| unsafe {
-        let batch = shared(batch)?;
+        let batch = shared(batch)?.get()?;
         let needed = batch.num_games().saturating_mul(batch.rules().packed_size());
         output(buffer, capacity, len)?.reserve(needed, 0)?;
         let rows = Arrays::default().output("buffer", (buffer, capacity), needed)?;
@@ -295,12 +314,37 @@ pub unsafe extern "C" fn outflank_batch_set_positions(
     outputs: *const outflank_outputs,
 ) -> outflank_status {
     guard(|| unsafe {
-        let (batch, mut arrays) = (exclusive(batch)?, Arrays::default());
+        let (batch, mut arrays) = (exclusive(batch)?.get_mut()?, Arrays::default());
         let indices = arrays.input("indices", indices, count)?;
         let rows = arrays.input("rows", rows, rows_len)?;
         let outputs = borrow_outputs(outputs, batch.rules(), batch.num_games(), &mut arrays)?;
         Ok(batch.set_positions(indices, rows, outputs)?)
     })
+}
+
+/// The actions, the games that play, and the outputs.
+type Step<'a> = (&'a [i32], Option<&'a [u8]>, Outputs<'a>);
+
+unsafe fn read_step<'a>(
+    batch: &Batch,
+    actions: *const i32,
+    active: *const u8,
+    num_games: usize,
+    outputs: *const outflank_outputs,
+) -> Result<Step<'a>> {
+    let (games, mut arrays) = (batch.num_games(), Arrays::default());
+    if num_games != games {
+        fail!(
+            OUTFLANK_INVALID_ARGUMENT,
+            "a step needs {games} values in each array, not {num_games}"
+        );
+    }
+    unsafe {
+        let actions = arrays.input("actions", actions, games)?;
+        let active =
+            (!active.is_null()).then(|| arrays.input("active", active, games)).transpose()?;
+        Ok((actions, active, borrow_outputs(outputs, batch.rules(), games, &mut arrays)?))
+    }
 }
 
 /// Plays one action in each game. `actions` and `active` hold num_games values each. A game whose
@@ -317,33 +361,56 @@ pub unsafe extern "C" fn outflank_batch_step(
     outputs: *const outflank_outputs,
 ) -> outflank_status {
     guard(|| unsafe {
-        let (batch, mut arrays) = (exclusive(batch)?, Arrays::default());
-        if num_games != batch.num_games() {
-            let games = batch.num_games();
-            fail!(
-                OUTFLANK_INVALID_ARGUMENT,
-                "a step needs {games} values in each array, not {num_games}"
-            );
-        }
-        let actions = arrays.input("actions", actions, num_games)?;
-        let active =
-            (!active.is_null()).then(|| arrays.input("active", active, num_games)).transpose()?;
-        let outputs = borrow_outputs(outputs, batch.rules(), batch.num_games(), &mut arrays)?;
-        Ok(match active {
-            Some(active) => batch.step_active(actions, active, outputs),
-            None => batch.step(actions, outputs),
-        }?)
+        let batch = exclusive(batch)?.get_mut()?;
+        let (actions, active, outputs) = read_step(batch, actions, active, num_games, outputs)?;
+        Ok(batch.call(Call::Step(actions, active), None, outputs)?)
     })
 }
 
+/// Starts outflank_batch_step() on a thread of the batch's own. `actions` and `active` are copied. The
+/// arrays of `outputs` must stay, and be left alone, until outflank_batch_step_wait() or
+/// outflank_batch_free() returns. Meanwhile the batch gives only its rules, its numbers of games and
+/// threads, and its stopper; other calls fail with OUTFLANK_INVALID_ARGUMENT. Where there is no
+/// thread to be had, as in WebAssembly, this call does the step.
+///
+/// Fails: OUTFLANK_OUT_OF_RESOURCES.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_step_async(
+    batch: *mut outflank_batch,
+    actions: *const i32,
+    active: *const u8,
+    num_games: usize,
+    outputs: *const outflank_outputs,
+) -> outflank_status {
+    guard(|| unsafe {
+        let batch = exclusive(batch)?;
+        let (actions, active, outputs) =
+            read_step(batch.get()?, actions, active, num_games, outputs)?;
+        if !batch.has_thread() {
+            with_threads(|| Ok(&mut *batch), |batch| batch.start_thread())?;
+        }
+        Ok(batch.step_async(actions, active, outputs)?)
+    })
+}
+
+/// Waits for the step that outflank_batch_step_async() has started.
+///
+/// Fails: as outflank_batch_step(), and with OUTFLANK_INVALID_ARGUMENT if none was started.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn outflank_batch_step_wait(batch: *mut outflank_batch) -> outflank_status {
+    guard(|| unsafe { Ok(exclusive(batch)?.step_wait()?) })
+}
+
 /// Writes the outputs of the last reset or step again.
+///
+/// Fails: with `borrow`, OUTFLANK_OUT_OF_RESOURCES.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_batch_observe(
     batch: *mut outflank_batch,
     outputs: *const outflank_outputs,
 ) -> outflank_status {
     guard(|| unsafe {
-        let batch = exclusive(batch)?;
+        let batch = exclusive(batch)?.get_mut()?;
         let outputs =
             borrow_outputs(outputs, batch.rules(), batch.num_games(), &mut Arrays::default())?;
         Ok(batch.observe(outputs)?)
@@ -358,7 +425,7 @@ pub unsafe extern "C" fn outflank_batch_sample_actions(
     capacity: usize,
 ) -> outflank_status {
     guard(|| unsafe {
-        let batch = exclusive(batch)?;
+        let batch = exclusive(batch)?.get_mut()?;
         let actions =
             Arrays::default().output("actions", (actions, capacity), batch.num_games())?;
         Ok(batch.sample_actions(actions.into_slice())?)
@@ -385,7 +452,7 @@ pub unsafe extern "C" fn outflank_batch_sample_logits(
     capacity: usize,
 ) -> outflank_status {
     guard(|| unsafe {
-        let (batch, mut arrays) = (exclusive(batch)?, Arrays::default());
+        let (batch, mut arrays) = (exclusive(batch)?.get_mut()?, Arrays::default());
         let logits = arrays.input("logits", logits, logits_len)?;
         let actions = arrays.output("actions", (actions, capacity), batch.num_games())?;
         let log_probs = arrays.output("log_probs", (log_probs, capacity), batch.num_games())?;
@@ -402,7 +469,9 @@ pub unsafe extern "C" fn outflank_batch_legal_actions(
     capacity: usize,
     len: *mut usize,
 ) -> outflank_status {
-    guard(|| unsafe { output(buffer, capacity, len)?.copy(shared(batch)?.legal_actions(index)?) })
+    guard(|| unsafe {
+        output(buffer, capacity, len)?.copy(shared(batch)?.get()?.legal_actions(index)?)
+    })
 }
 
 /// Makes a state of one game, at its current position. It has its history if the batch records.
@@ -412,7 +481,7 @@ pub unsafe extern "C" fn outflank_batch_state(
     index: usize,
     state: *mut *mut outflank_state,
 ) -> outflank_status {
-    guard(|| unsafe { out(state)?.create(shared(batch)?.state(index)?) })
+    guard(|| unsafe { out(state)?.create(shared(batch)?.get()?.state(index)?) })
 }
 
 /// The games that the last step ended, by ascending index.
@@ -423,7 +492,7 @@ pub unsafe extern "C" fn outflank_batch_endings(
     capacity: usize,
     len: *mut usize,
 ) -> outflank_status {
-    guard(|| unsafe { output(buffer, capacity, len)?.convert(shared(batch)?.endings()) })
+    guard(|| unsafe { output(buffer, capacity, len)?.convert(shared(batch)?.get()?.endings()) })
 }
 
 /// Makes a state of the last position of a game that the last step ended. A game that was forfeited
@@ -434,7 +503,7 @@ pub unsafe extern "C" fn outflank_batch_final_state(
     index: usize,
     state: *mut *mut outflank_state,
 ) -> outflank_status {
-    guard(|| unsafe { out(state)?.create(shared(batch)?.final_state(index)?) })
+    guard(|| unsafe { out(state)?.create(shared(batch)?.get()?.final_state(index)?) })
 }
 
 /// The last observation of each of outflank_batch_endings(), one after another, as `format` says.
@@ -447,7 +516,7 @@ pub unsafe extern "C" fn outflank_batch_final_observations(
     len: *mut usize,
 ) -> outflank_status {
     guard(|| unsafe {
-        let batch = shared(batch)?;
+        let batch = shared(batch)?.get()?;
         let needed = batch.endings().len().saturating_mul(batch.rules().observation_len());
         write_observations(format, (buffer, capacity, len), needed, |out| {
             batch.final_observations(out)

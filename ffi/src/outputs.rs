@@ -57,23 +57,26 @@ pub(crate) unsafe fn borrow_outputs<'a>(
     games: usize,
     arrays: &mut Arrays,
 ) -> Result<Outputs<'a>> {
-    let (rows, mut outputs) = (|width| games.saturating_mul(width), Outputs::default());
+    let mut outputs = Outputs::default();
+    let widths = outputs.widths(rules);
     unsafe {
         let given = read_growing(given)?;
         if !given.observation.is_null() {
-            let (array, needed) =
-                ((given.observation, given.observation_capacity), rows(rules.observation_len()));
+            let (array, needed) = (
+                (given.observation, given.observation_capacity),
+                games.saturating_mul(widths.observation),
+            );
             outputs.uninit.observation = Some(arrays.observations(given.format, array, needed)?);
         }
-        borrow!(arrays, given => outputs {
-            action_mask[action_mask_capacity]: rows(rules.num_actions()),
-            legal_actions[legal_actions_capacity]: rows(rules.max_legal_actions()),
-            legal_counts[legal_counts_capacity]: games,
-            player[player_capacity]: games,
-            rewards[rewards_capacity]: rows(2),
-            terminated[terminated_capacity]: games,
-            truncated[truncated_capacity]: games,
-            reason[reason_capacity]: games,
+        borrow!(arrays, given => outputs, games of widths {
+            action_mask[action_mask_capacity],
+            legal_actions[legal_actions_capacity],
+            legal_counts[legal_counts_capacity],
+            player[player_capacity],
+            rewards[rewards_capacity],
+            terminated[terminated_capacity],
+            truncated[truncated_capacity],
+            reason[reason_capacity],
         });
     }
     Ok(outputs)

@@ -41,7 +41,8 @@ pub unsafe extern "C" fn outflank_state_from_position(
 
 /// Makes a game at a position of outflank_state_to_packed().
 ///
-/// Fails: OUTFLANK_INVALID_POSITION.
+/// Fails: OUTFLANK_INVALID_POSITION, or OUTFLANK_INVALID_ARGUMENT if the row's length is not
+/// packed_size.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_state_from_packed(
     rules: *const outflank_rules,

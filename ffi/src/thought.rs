@@ -19,7 +19,7 @@ pub struct outflank_line {
     pub wins_in: i32,
     /// The number of actions in the whole turns that the search expects to follow.
     pub continuation_len: u32,
-    /// Their ids.
+    /// Their ids. Each belongs to the position in which it is played: to show them, play them on a copy.
     pub continuation: [u16; 192],
 }
 
@@ -41,7 +41,7 @@ handle!(outflank_thought(Thought), "thought");
 
 /// Writes the best turns of the side to act, best first, and their number: num_lines, unless fewer
 /// reach different positions. Each gets a search within the limits, which may be NULL, without a
-/// level's errors. The agent's stoppers end it, and its later choices stay as they were.
+/// level's errors, so N lines can take N times a limit of time. The agent's stoppers end it, and its later choices stay as they were.
 ///
 /// Fails: OUTFLANK_INVALID_ARGUMENT if the game is over or the agent is not alphabeta; OUTFLANK_LIMIT
 /// past 256 lines.
@@ -68,6 +68,7 @@ pub unsafe extern "C" fn outflank_agent_analyse(
 
 /// Begins outflank_agent_choose(), for the caller to carry on in slices. However it is sliced, the
 /// choice is the same. A limit of time counts only the time inside outflank_thought_think().
+/// The agent's stoppers do not reach a thought: to end it early, take its best action.
 ///
 /// Fails: OUTFLANK_INVALID_ARGUMENT if the game is over.
 #[unsafe(no_mangle)]
@@ -84,6 +85,7 @@ pub unsafe extern "C" fn outflank_agent_begin(
 }
 
 /// Looks at so many more positions, or simulations for mcts, and sets *done to 1 if the choice is made.
+/// 0 nodes do no work. A search on several threads rounds them up to about a thousand a thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_thought_think(
     thought: *mut outflank_thought,

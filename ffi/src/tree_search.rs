@@ -9,12 +9,13 @@ use crate::arrays::{Arrays, borrow};
 use crate::batch::outflank_batch;
 use crate::outputs::{borrow_outputs, outflank_outputs};
 use crate::pointers::{
-    exclusive, growing, handle, null, optional, optional_text, out, output, read_growing, shared,
+    exclusive, free, growing, handle, null, optional, optional_text, out, output, read_growing,
+    shared,
 };
 use crate::rules::outflank_rules;
 use crate::state::outflank_state;
 use crate::status::{OUTFLANK_INVALID_ARGUMENT, Result, fail, guard, outflank_status};
-use crate::threads::{free_with_threads, with_threads};
+use crate::threads::with_threads;
 use crate::values::choice;
 
 /// Logits in rows of num_actions, by id. Those of illegal actions are not read.
@@ -88,7 +89,7 @@ pub unsafe extern "C" fn outflank_tree_search_new(
 /// Releases a search, as outflank_batch_free() does a batch. NULL is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn outflank_tree_search_free(search: *mut outflank_tree_search) {
-    unsafe { free_with_threads(search, |search| search.options().threads != 1) }
+    unsafe { free(search) }
 }
 
 /// The value of every option, as a JSON object.
@@ -134,7 +135,7 @@ pub unsafe extern "C" fn outflank_tree_search_begin(
     search: *mut outflank_tree_search,
     batch: *const outflank_batch,
 ) -> outflank_status {
-    guard(|| unsafe { Ok(exclusive(search)?.begin(shared(batch)?)?) })
+    guard(|| unsafe { Ok(exclusive(search)?.begin(shared(batch)?.get()?)?) })
 }
 
 /// outflank_tree_search_begin() from an array of states.
@@ -280,17 +281,15 @@ pub unsafe extern "C" fn outflank_tree_search_results(
         }
         let (search, given) = (exclusive(search)?, read_growing(results)?);
         let (mut arrays, mut results) = (Arrays::default(), TreeResults::default());
-        let roots = search.num_roots();
-        let dense = roots.saturating_mul(search.rules().num_actions());
-        let legal = roots.saturating_mul(search.rules().max_legal_actions());
-        borrow!(arrays, given => results {
-            actions[actions_capacity]: roots,
-            values[values_capacity]: roots,
-            policy[policy_capacity]: dense,
-            legal_actions[legal_actions_capacity]: legal,
-            legal_policy[legal_policy_capacity]: legal,
-            legal_visits[legal_visits_capacity]: legal,
-            legal_q[legal_q_capacity]: legal,
+        let (roots, widths) = (search.num_roots(), results.widths(search.rules()));
+        borrow!(arrays, given => results, roots of widths {
+            actions[actions_capacity],
+            values[values_capacity],
+            policy[policy_capacity],
+            legal_actions[legal_actions_capacity],
+            legal_policy[legal_policy_capacity],
+            legal_visits[legal_visits_capacity],
+            legal_q[legal_q_capacity],
         });
         Ok(search.results(results)?)
     })

@@ -123,6 +123,7 @@ pub unsafe extern "C" fn outflank_state_apply_turn_text(
 
 /// Finds out whether the side to act wins by force by the end of so many of its turns, the one under
 /// way being the first. The answer is exact, or unknown after so many nodes; 0 is some seconds' worth.
+/// It cannot be stopped, so a frame loop gives few nodes.
 ///
 /// Fails: OUTFLANK_INVALID_ARGUMENT in a set-up or if the game is over; OUTFLANK_LIMIT past 32 turns.
 #[unsafe(no_mangle)]

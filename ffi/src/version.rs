@@ -9,7 +9,7 @@ pub const OUTFLANK_ABI_VERSION: u32 = 2;
 /// The oldest ABI whose programs still run on this version. It is the number in the soname.
 pub const OUTFLANK_MIN_COMPATIBLE_ABI_VERSION: u32 = 1;
 
-/// The release of the loaded library, such as "1.0.0". The text is static.
+/// The release of the loaded library, such as "1.1.0". The text is static.
 #[unsafe(no_mangle)]
 pub extern "C" fn outflank_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()

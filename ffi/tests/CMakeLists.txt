@@ -40,7 +40,7 @@ function(check name)
     add_test(NAME valgrind-${name} WORKING_DIRECTORY "${root}"
       COMMAND valgrind --quiet --error-exitcode=1 --fair-sched=try --leak-check=full
               --show-leak-kinds=all --errors-for-leak-kinds=all --num-callers=30
-              --suppressions=${CMAKE_CURRENT_SOURCE_DIR}/valgrind.supp $<TARGET_FILE:${name}> ${ARGN})
+              $<TARGET_FILE:${name}> ${ARGN})
     # A panic's backtrace would be cached for the life of the process.
     set_tests_properties(valgrind-${name} PROPERTIES ENVIRONMENT RUST_BACKTRACE=0)
   endif()

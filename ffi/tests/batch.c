@@ -296,6 +296,65 @@ static void large_outputs_are_filled(void) {
     outflank_batch_free(batch);
 }
 
+static void a_step_overlaps_other_work(void) {
+    outflank_batch *plain = new_batch((outflank_batch_options){.seed = 3});
+    outflank_batch *batch = new_batch((outflank_batch_options){.seed = 3});
+    outflank_outputs late = new_outputs(shape, GAMES);
+    size_t games;
+    CHECK(outflank_batch_step_wait(batch) == OUTFLANK_INVALID_ARGUMENT);
+    for (int round = 0; round < 12; round++) {
+        step(plain);
+        OK(outflank_batch_step_async(batch, actions, NULL, GAMES, &late));
+        actions[7] = -1;
+        OK(outflank_batch_num_games(batch, &games));
+        CHECK(outflank_batch_reset(batch, NULL, NULL) == OUTFLANK_INVALID_ARGUMENT);
+        CHECK(outflank_batch_step_async(batch, actions, NULL, games, NULL) == OUTFLANK_INVALID_ARGUMENT);
+        OK(outflank_batch_step_wait(batch));
+        CHECK(!memcmp(late.observation, out.observation, GAMES * shape.observation_len));
+    }
+    OK(outflank_batch_sample_actions(batch, INTO(actions)));
+    actions[7] = -1;
+    OK(outflank_batch_step_async(batch, actions, NULL, GAMES, &late));
+    CHECK(outflank_batch_step_wait(batch) == OUTFLANK_INVALID_ACTION && outflank_error_index() == 7);
+    OK(outflank_batch_sample_actions(batch, INTO(actions)));
+    OK(outflank_batch_step_async(batch, actions, NULL, GAMES, &late));
+    outflank_batch_free(batch);
+    outflank_batch_free(plain);
+    free_outputs(&late);
+}
+
+static void the_opponent_is_replaced(void) {
+    outflank_batch_options options = {.seat = OUTFLANK_SEAT_BLACK};
+    outflank_batch *batch = new_batch(options);
+    options.opponent = "greedy", options.opponent_len = 6;
+    outflank_batch *expected = new_batch(options);
+    outflank_outputs theirs = new_outputs(shape, GAMES);
+    OK(outflank_batch_set_opponent(batch, "greedy", 6));
+    CHECK(outflank_batch_set_opponent(batch, "nobody", 6) == OUTFLANK_INVALID_ARGUMENT);
+    OK(outflank_batch_reset(batch, NULL, &out));
+    OK(outflank_batch_reset(expected, NULL, &theirs));
+    CHECK(!memcmp(theirs.observation, out.observation, GAMES * shape.observation_len));
+    outflank_batch_free(batch);
+    outflank_batch_free(expected);
+    free_outputs(&theirs);
+}
+
+static void a_borrowed_mask_is_patched(void) {
+    outflank_batch *plain = new_batch((outflank_batch_options){.seed = 3});
+    outflank_batch *batch = new_batch((outflank_batch_options){.seed = 3, .borrow = 1});
+    outflank_outputs lent[2] = {new_outputs(shape, GAMES), new_outputs(shape, GAMES)};
+    for (int round = 0; round < 30; round++) {
+        outflank_outputs *given = round % 5 == 4 ? NULL : &lent[round / 3 % 2];
+        step(plain);
+        OK(outflank_batch_step(batch, actions, NULL, GAMES, given));
+        CHECK(!given || !memcmp(given->action_mask, out.action_mask, GAMES * shape.num_actions));
+    }
+    outflank_batch_free(batch);
+    outflank_batch_free(plain);
+    free_outputs(&lent[0]);
+    free_outputs(&lent[1]);
+}
+
 int main(void) {
     rules = new_rules("bayonet", "{\"turn_limit\": 6}");
     shape = shape_of(rules);
@@ -310,6 +369,9 @@ int main(void) {
     chosen_games_are_replaced_and_restarted();
     the_first_shape_is_not_overrun();
     large_outputs_are_filled();
+    a_step_overlaps_other_work();
+    the_opponent_is_replaced();
+    a_borrowed_mask_is_patched();
     free_outputs(&out);
     outflank_rules_free(rules);
     return 0;

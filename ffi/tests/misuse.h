@@ -20,7 +20,7 @@ static struct {
     outflank_state *state, *bayonet, *undone;
     outflank_catalogue *catalogue;
     const outflank_state *states[GAMES];
-    outflank_batch *batch;
+    outflank_batch *batch, *seated, *stepping;
     outflank_agent *agent, *analyst;
     outflank_thought *thought;
     outflank_turns *turns;
@@ -97,6 +97,8 @@ static void set_up(void) {
         .size = sizeof options, .threads = 1, .start = OUTFLANK_START_RANDOM_PLACEMENT};
     the.batch_rules = new_rules("bayonet", "{\"turn_limit\": 1}");
     OK(outflank_batch_new(the.batch_rules, GAMES, &options, &the.batch));
+    options.seat = OUTFLANK_SEAT_WHITE, options.start = OUTFLANK_START_USUAL;
+    OK(outflank_batch_new(the.batch_rules, GAMES, &options, &the.seated));
     outflank_ending endings[GAMES] = {{.index = 1}};
     while (endings[0].index != 0) {
         OK(outflank_batch_sample_actions(the.batch, INTO(the.actions)));
@@ -105,6 +107,8 @@ static void set_up(void) {
     }
     OK(outflank_batch_sample_actions(the.batch, INTO(the.actions)));
     OK(outflank_batch_to_json(the.batch, INTO(the.batch_json), NULL));
+    OK(outflank_batch_copy(the.batch, &the.stepping));
+    OK(outflank_batch_step_async(the.stepping, the.actions, NULL, GAMES, NULL));
     memset(the.active, 1, GAMES);
     OK(outflank_batch_positions(the.batch, INTO(the.rows), NULL));
     the.indices[0] = 1;
@@ -143,6 +147,8 @@ static void tear_down(void) {
     outflank_state_free(the.undone);
     outflank_catalogue_free(the.catalogue);
     outflank_batch_free(the.batch);
+    outflank_batch_free(the.seated);
+    outflank_batch_free(the.stepping);
     outflank_agent_free(the.agent);
     outflank_agent_free(the.analyst);
     outflank_thought_free(the.thought);

@@ -48,6 +48,9 @@ static void use(void *library) {
     CHECK(CALL(outflank_batch_sample_actions)(batch, actions, GAMES) == OUTFLANK_OK);
     CHECK(CALL(outflank_batch_step)(batch, actions, NULL, GAMES, NULL) == OUTFLANK_OK);
     CHECK(count_threads() == THREADS);
+    CHECK(CALL(outflank_batch_sample_actions)(batch, actions, GAMES) == OUTFLANK_OK);
+    CHECK(CALL(outflank_batch_step_async)(batch, actions, NULL, GAMES, NULL) == OUTFLANK_OK);
+    CHECK(CALL(outflank_batch_step_wait)(batch) == OUTFLANK_OK);
     CALL(outflank_batch_free)(batch);
     CALL(outflank_rules_free)(rules);
 }

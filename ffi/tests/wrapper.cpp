@@ -27,6 +27,8 @@ bool has(const std::string &text, const char *part) { return text.find(part) != 
 
 void objects_are_values() {
     State state(manevar), copy = state;
+    CHECK(state.explain("f4-f9").error().status == OUTFLANK_OK &&
+          State(state).apply("f4-f6").error().message.empty());
     CHECK(state.apply("f4-f6") && state != copy && copy.history().empty());
     copy = state;
     copy = *&copy;
@@ -216,6 +218,25 @@ void a_batch_steps() {
     CHECK(Batch::create(bayonet, 2, options)->state(1)->position() == options.positions[1]);
 }
 
+void a_step_overlaps_other_work() {
+    std::vector<int8_t> lent(40 * manevar.shape().num_actions), mask = lent;
+    std::vector<int32_t> actions(40);
+    BatchOptions options;
+    options.seat = Seat::white;
+    Batch twin = *Batch::create(manevar, 40, options);
+    options.borrow = true;
+    Batch batch = *Batch::create(manevar, 40, options);
+    Outputs outputs, expected;
+    outputs.action_mask = lent;
+    expected.action_mask = mask;
+    CHECK(!batch.set_opponent("chess") && batch.set_opponent("greedy") && twin.set_opponent("greedy"));
+    for (int step = 0; step < 3; step++) {
+        CHECK(twin.sample_actions(actions) && batch.sample_actions(actions));
+        CHECK(batch.step_async(actions, outputs) && !batch.state(0) && twin.step(actions, expected));
+        CHECK(batch.step_wait() && !batch.step_wait() && lent == mask);
+    }
+}
+
 void positions_are_packed() {
     State state(manevar);
     Batch batch = *Batch::create(manevar, 3);
@@ -282,6 +303,7 @@ int main() {
     a_state_describes_itself();
     games_are_stored_and_drawn();
     a_batch_steps();
+    a_step_overlaps_other_work();
     positions_are_packed();
     agents_and_searches_choose();
 }

@@ -95,7 +95,11 @@ impl<'a> Caller<'a> {
             kept.as_ref().is_none_or(|kept| kept[..] == *unsafe { &**bytes })
         };
         self.call.blocks.iter().all(intact)
-            && self.call.handles.iter().all(|(handle, before)| describe(*handle) == *before)
+            && self
+                .call
+                .handles
+                .iter()
+                .all(|(handle, before)| before.is_none() || describe(*handle) == *before)
     }
 }
 
@@ -136,7 +140,9 @@ impl Caller<'_> {
 
     /// An id that is legal in the call's state or in that game of its batch, or any number.
     pub fn id(&mut self, game: usize) -> i32 {
-        let batch = self.given::<outflank_batch>().and_then(|batch| batch.legal_actions(game).ok());
+        let batch = self
+            .given::<outflank_batch>()
+            .and_then(|batch| batch.get().ok()?.legal_actions(game).ok());
         match self.state().map(State::legal_actions).or(batch) {
             Some(legal @ [_, ..]) if !self.rarely() => self.pick(legal).into(),
             _ => self.number(),
@@ -184,7 +190,7 @@ impl Caller<'_> {
             0 => search.num_roots() * width(search.rules()),
             leaves => leaves * width(search.rules()),
         });
-        let batch = self.given::<outflank_batch>().map(|b| b.num_games() * width(b.rules()));
+        let batch = self.given::<outflank_batch>().map(|b| b.num_games * width(&b.rules));
         search.or(batch).or(self.state().map(|state| width(state.rules()))).unwrap_or(1)
     }
 }

@@ -145,6 +145,7 @@ calls! { c:
     outflank_batch_num_games(c.handle(), c.out());
     outflank_batch_threads(c.handle(), c.out());
     outflank_batch_stopper(c.handle(), c.made());
+    outflank_batch_set_opponent(c.handle(), c.text(SPECS), c.len());
     outflank_batch_to_json(c.handle(), c.text_buffer(), c.len(), c.len_out());
     outflank_batch_reset(c.handle(), seed(c), outputs(c));
     outflank_batch_reset_masked(c.handle(), c.filled(ONE, |c, _| c.byte()), c.len(), outputs(c));
@@ -153,6 +154,10 @@ calls! { c:
         c.handle(), indices(c), c.len(), rows(c), c.len(), outputs(c)
     );
     outflank_batch_step(c.handle(), c.filled(ONE, Caller::id), active(c), c.len(), outputs(c));
+    outflank_batch_step_async(
+        c.handle(), c.filled(ONE, Caller::id), active(c), c.len(), outputs_or_none(c)
+    );
+    outflank_batch_step_wait(c.handle());
     outflank_batch_observe(c.handle(), outputs(c));
     outflank_batch_sample_actions(c.handle(), c.array(ONE), c.len());
     outflank_batch_sample_logits(
@@ -290,7 +295,7 @@ fn batch_options(c: &mut Caller<'_>) -> *mut outflank_batch_options {
         opponent: c.text(&[&[""], SPECS].concat()),
         opponent_len: c.len(),
         record: c.number(),
-        reserved_2: c.rarely().into(),
+        borrow: c.pick(&[0, 1, 2]),
     };
     c.sized(options)
 }
@@ -343,4 +348,22 @@ fn turn(c: &mut Caller<'_>) -> *const outflank_turn {
     let turn =
         outflank_turn { len: c.pick(&[1, 2, 0, 8, 9]), ids: [(); 8].map(|()| c.id(0) as u16) };
     c.lend_values(&[turn])
+}
+
+fn outputs_or_none(c: &mut Caller<'_>) -> *const outflank_outputs {
+    if c.pick(&[false, true]) { outputs(c) } else { std::ptr::null() }
+}
+
+/// The arrays of a call last no longer than the call, so only a step without any is left under way.
+unsafe fn outflank_batch_step_async(
+    batch: *mut outflank_batch,
+    actions: *const i32,
+    active: *const u8,
+    len: usize,
+    outputs: *const outflank_outputs,
+) -> outflank_status {
+    match unsafe { crate::batch::outflank_batch_step_async(batch, actions, active, len, outputs) } {
+        OUTFLANK_OK if !outputs.is_null() => unsafe { outflank_batch_step_wait(batch) },
+        status => status,
+    }
 }

@@ -22,11 +22,16 @@ pub fn value<'a, H: Handle + 'static>(handle: *mut dyn Any) -> Option<&'a H::Val
     unsafe { &*handle }.downcast_ref().map(H::value)
 }
 
+/// A batch with no step under way.
+fn idle_batch<'a>(handle: *mut dyn Any) -> Option<&'a Batch> {
+    value::<outflank_batch>(handle)?.get().ok()
+}
+
 /// All that a failed call must leave as it was.
 pub fn describe(handle: *mut dyn Any) -> Option<String> {
     let search = |search: &TreeSearch| format!("{} {}", search.num_roots(), search.pending());
     (value::<outflank_state>(handle).map(State::to_json))
-        .or_else(|| value::<outflank_batch>(handle).map(|batch| batch.to_json().unwrap()))
+        .or_else(|| idle_batch(handle).map(|batch| batch.to_json().unwrap()))
         .or_else(|| value::<outflank_agent>(handle).map(|agent| format!("{agent:?}")))
         .or_else(|| value::<outflank_tree_search>(handle).map(search))
 }
@@ -40,7 +45,7 @@ impl Handles {
         (options.threads, tree.threads, tree.simulations) = (1, 1, 2);
         handles.add::<outflank_rules>(rules);
         handles.add::<outflank_state>(State::new(rules));
-        handles.add::<outflank_batch>(Batch::new(rules, 2, options).unwrap());
+        handles.add::<outflank_batch>(Batch::new(rules, 2, options).unwrap().into());
         handles.add::<outflank_agent>(Agent::new("alphabeta:nodes=9", 0).unwrap());
         handles.add::<outflank_stopper>(Stopper::default());
         handles.add::<outflank_tree_search>(TreeSearch::new(rules, 2, tree).unwrap());
@@ -70,7 +75,7 @@ impl Handles {
         for &handle in &self.0 {
             if let Some(state) = value::<outflank_state>(handle) {
                 assert_eq!(&State::from_json(&state.to_json()).unwrap(), state);
-            } else if let Some(batch) = value::<outflank_batch>(handle) {
+            } else if let Some(batch) = idle_batch(handle) {
                 let json = batch.to_json().unwrap();
                 assert_eq!(Batch::from_json(&json).unwrap().to_json().unwrap(), json);
             }

@@ -65,7 +65,7 @@ open_older_pickles(MatchReport)
 
 def _name(player: str | Policy | Callable[..., object]) -> str:
     if isinstance(player, Policy):
-        return _name(player.function)
+        return _name(player._function)
     if isinstance(player, str):
         return player
     if not callable(player):

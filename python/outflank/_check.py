@@ -62,7 +62,7 @@ def _plain(value: object) -> object:
             winner = None if value.winner is None else ("white", "black")[value.winner]
             return {"winner": winner, "reason": value.reason}
         case Mapping():
-            return {name: _plain(one) for name, one in _with_rules(value).items()}
+            return {name: _field(name, _plain(one)) for name, one in _with_rules(value).items()}
         case set() | frozenset():
             return sorted(map(_plain, value), key=str)
         case Iterable() if not isinstance(value, bytes):
@@ -70,6 +70,15 @@ def _plain(value: object) -> object:
         case SupportsIndex():
             return int(value)
     raise TypeError(f"a check cannot hold {type(value).__name__}")
+
+
+def _field(name: str, value: object) -> object:
+    """A player and a turn, as the module gives them, in the words of a check."""
+    if name in ("player", "next_player", "winner") and type(value) is int and value in (0, 1):
+        return ("white", "black")[value]
+    if name == "turns" and isinstance(value, list):
+        return [" ".join(map(str, turn)) if isinstance(turn, list) else turn for turn in value]
+    return value
 
 
 def _with_rules(table: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -107,8 +116,9 @@ def check(
     """Runs the checks in TOML, JSON and JSONL files, in those under directories, or in Python data.
 
     A dict or a list holds what a JSON file would. A State may stand for a position with its game
-    and house rules, Rules for those two, an Outcome for an outcome and a set for a list. A failed
-    check is in the report. A malformed one, or none at all, raises OutflankError.
+    and house rules, Rules for those two, an Outcome for an outcome and a set for a list. Actions
+    are text, not ids. A failed check is in the report. A malformed one, or none at all, raises
+    OutflankError.
 
     strict: whether a warning fails its check.
     keywords: if any, only the checks run whose name or file contains one, or that cite that rule.
@@ -123,6 +133,8 @@ def check(
             documents.append((f"<data {len(documents) + 1}>", _document(source)))
         else:
             raise TypeError(f"checks are a path, a dict or a list, not {type(source).__name__}")
+    if not isinstance(rules, Mapping | None):
+        raise TypeError(f"rules must be a dict of house rules, not {type(rules).__name__}")
     words = [keywords] if isinstance(keywords, str) else list(keywords)
     settings = [(name, str(value)) for name, value in (rules or {}).items()]
     return read_report(*run_checks(paths, documents, words, settings, (strict, coverage)))

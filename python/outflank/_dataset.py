@@ -12,7 +12,7 @@ from outflank._native import Record, Rules, State, read_examples, read_records
 
 
 class Examples(NamedTuple):
-    """A row for each action that was played."""
+    """A row for each action that was played. It can be unpacked, and will gain no field."""
 
     positions: NDArray[np.uint8]
     """(n, packed_size): the packed position before it."""
@@ -45,6 +45,8 @@ class Dataset:
         rules, (positions, *others) = read_examples(games, threads)
         if rules is None:
             raise OutflankError("a dataset needs at least one game")
+        if not len(positions):
+            raise OutflankError("no game has an action; a VectorEnv keeps them with record=True")
         self.rules = rules
         self._columns = [positions.reshape(-1, rules.packed_size), *others]
 

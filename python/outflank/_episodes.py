@@ -1,5 +1,6 @@
 """Many games against an opponent, as the episodes of one agent: its rewards, and a step limit."""
 
+import contextlib
 import dataclasses
 import json
 import operator
@@ -103,6 +104,10 @@ class Episodes:
         self._forfeited = 0
         self._last: Step | None = None
 
+    def __getstate__(self) -> dict[str, Any]:
+        self.cancel()
+        return vars(self)
+
     def __setstate__(self, stored: dict[str, Any]) -> None:
         vars(self).update(stored)
         if "_policy" in stored:  # A pickle of release 1.0.
@@ -136,6 +141,7 @@ class Episodes:
     def set_opponent(self, opponent: Opponent) -> None:
         """The games go on against it."""
         opponent = _adapting.read_opponent(opponent)
+        self.cancel()
         self.env.opponent = _for_the_core(opponent)
         self.opponent = opponent
 
@@ -146,6 +152,7 @@ class Episodes:
     def state(self, index: int) -> State:
         """A copy of one game. The opponent may ask, though the environment is in use then."""
         if (rows := self._seating.positions) is None:
+            self.cancel()
             return self.env.state(index)
         row = np.frombuffer(rows, np.uint8).reshape(-1, self.rules.packed_size)[[index]]
         return State(self.rules, *packed.unpack(self.rules, row))
@@ -157,6 +164,7 @@ class Episodes:
         start: _adapting.Start = None,
     ) -> Step:
         """Restarts all games or the chosen ones, for this once at `start` if there is one."""
+        self.cancel()
         if seed is not None:
             rng = np.random.default_rng(_native.read_seed(seed))
             self.env._seating = self._seating = Seating(rng, self._colours)
@@ -182,10 +190,21 @@ class Episodes:
         )
         return env.set_positions(games, dealt.positions()[games])
 
+    def start(self, actions: ArrayLike) -> None:
+        """Gives the next `step`, which has the same actions, a head start on another thread."""
+        if self._last is not None and self.env.threads > 1:
+            # The step itself will refuse them.
+            with contextlib.suppress(TypeError, ValueError):
+                self.env.step_async(actions)
+
+    def cancel(self) -> None:
+        if self.env._started:
+            self.env._rewind()
+
     def step(self, actions: ArrayLike, active: NDArray[np.bool_] | None = None) -> Played:
         """Plays the caller's actions and the replies."""
         rewards = np.zeros(len(self.last.player), np.float32)
-        step = self.env.step(actions, active=active)
+        step = self.env.step_wait() if self.env._started else self.env.step(actions, active=active)
         self._lengths = lengths = self._lengths + (1 if active is None else active)
         if len(step.finished):
             rewards[step.finished] = step.rewards[step.finished, step.final_player]

@@ -67,6 +67,11 @@ def outputs(rules: Rules, form: Format) -> dict[str, tuple[tuple[int, ...], str]
     }
 
 
+def signed(counter: int) -> int:
+    """The int64 that has the bits of a seed or another unsigned counter."""
+    return counter - (counter >> 63 << 64)
+
+
 def action_array(actions: Any) -> str:
     """The name by which the kernels take actions of this type."""
     return "long_actions" if actions.dtype.itemsize == 8 else "actions"

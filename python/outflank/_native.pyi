@@ -353,6 +353,8 @@ class VectorEnv:
         and an opponent replies within each step.
     opponent: an Agent or its spec, which takes its seeds from `seed`, or a Policy; "random" by default.
     record: whether it keeps the games' actions, for the histories of `state` and `final_state`.
+    borrow: every Step has the same arrays, which are read-only and hold it until the next reset or
+        step begins. Only what has changed in the mask is then written, which is faster.
     observation, action_mask, legal_actions: whether a Step has these arrays.
     dtype, channels_last: the form of observations; uint8 (the default) or float32.
     Other keywords are house rules.
@@ -370,6 +372,7 @@ class VectorEnv:
         seat: Literal["both", "white", "black", "random"] = "both",
         opponent: str | Agent | Policy | None = None,
         record: bool = False,
+        borrow: bool = False,
         observation: bool = True,
         action_mask: bool = True,
         legal_actions: bool = False,
@@ -436,6 +439,18 @@ class VectorEnv:
         out: an earlier Step, or a dict of arrays or CPU tensors by field name, to write into.
         """
 
+    def step_async(self, actions: ArrayLike, *, active: ArrayLike | None = None) -> None:
+        """Starts `step` on a thread of the environment's own, and returns at once.
+
+        Until `step_wait`, whatever reads or changes the games raises RuntimeError. Against a Policy,
+        which stays on the caller's thread, `step_wait` does the step.
+        """
+
+    def step_wait(self) -> Step:
+        """Waits for the step that `step_async` has started, and returns or raises what `step` would."""
+
+    @property
+    def _started(self) -> bool: ...
     def observe(self, *, out: _Out = None) -> Step:
         """The Step of the last reset or step again, such as after unpickling."""
 
@@ -478,6 +493,7 @@ class VectorEnv:
         legal_actions: bool = False,
         dtype: DTypeLike | None = None,
         channels_last: bool = False,
+        borrow: bool = False,
     ) -> VectorEnv:
         """Resumes `to_json` exactly. The JSON does not say which arrays a Step has; the keywords do.
 

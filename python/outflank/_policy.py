@@ -49,7 +49,7 @@ class Policy:
             "action_mask": action_mask,
             "legal_actions": legal_actions,
         }
-        self.function = function
+        self._function = function
         self._wanted = [name for name, on in switches.items() if _kernels.switch(name, on)]
         self._wanted += ["legal_counts"] * legal_actions + ["player", "ids"]
         self._dtype = None if dtype is None else np.dtype(dtype)
@@ -57,7 +57,7 @@ class Policy:
         _kernels.Format.read(self._dtype, channels_last or False)
 
     def __repr__(self) -> str:
-        return f"Policy({self.function!r})"
+        return f"Policy({self._function!r})"
 
     def _ask(
         self,
@@ -75,7 +75,7 @@ class Policy:
             arrays["action_mask"] = arrays["action_mask"].view(np.int8)
         names = ("observation", "action_mask", "legal_actions", "legal_counts", "player")
         fields: list[Any] = [*map(arrays.get, names), index.copy(), positions, rules]
-        answer = self.function(Views(*fields))
+        answer = self._function(Views(*fields))
         ids = as_array(answer.cpu() if hasattr(answer, "cpu") else answer)
         if ids.shape != index.shape or ids.dtype.kind not in "iu":
             found = f"{ids.dtype} of shape {ids.shape}"

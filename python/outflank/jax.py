@@ -61,7 +61,7 @@ class State:
 
 
 class Env:
-    """A game under its house rules. `make` is another name for it.
+    """A game under its house rules.
 
     start: "usual", "random_placement" (Bayonet), or positions or States, of which a key draws one.
     auto_reset: whether a step that ends a game starts the next, as Pgx's wrapper of that name does.
@@ -224,4 +224,6 @@ def _unmasked(values: Any) -> Any:
     return _native.as_array(values) if isinstance(values, np.ndarray) else values
 
 
-make = Env
+def make(game: str | Rules, **options: Any) -> Env:
+    """An `Env` with these options, as `pgx.make` gives one."""
+    return Env(game, **options)

@@ -1,5 +1,7 @@
 """Many games against an opponent, as a native Stable-Baselines3 `VecEnv`."""
 
+import contextlib
+import copy
 import time
 from typing import Any
 
@@ -35,6 +37,8 @@ class VecEnv(vec_env.VecEnv):
 
     _masked = False
     _began = time.time()
+
+    _overlaps = True
 
     def __init__(
         self,
@@ -80,8 +84,23 @@ class VecEnv(vec_env.VecEnv):
         self._reset_options()
         return self._form(step.observation, step.action_mask)
 
+    def step(self, actions: NDArray[Any]) -> VecEnvStepReturn:
+        """`step_async` and `step_wait`, with no other thread: there is nothing to overlap."""
+        self._overlaps = False
+        try:
+            return super().step(actions)
+        finally:
+            self._overlaps = True
+
+    @atomic
     def step_async(self, actions: NDArray[Any]) -> None:
+        """Starts the step on another thread. Until `step_wait`, the games are as before it."""
+        self._games.cancel()
         self._actions = actions
+        if self._overlaps:
+            self._games.start(actions)
+            with contextlib.suppress(TypeError):  # A memoryview has no copy.
+                self._actions = copy.deepcopy(actions)
 
     @atomic
     def step_wait(self) -> VecEnvStepReturn:

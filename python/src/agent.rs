@@ -116,13 +116,15 @@ impl Agent {
     #[pyo3(signature = (env, *, nodes=None, depth=None, millis=None))]
     fn choose_batch<'py>(
         &self,
-        mut env: PyRefMut<'py, VectorEnv>,
+        env: &Bound<'py, PyAny>,
         nodes: Option<&Bound<'py, PyAny>>,
         depth: Option<&Bound<'py, PyAny>>,
         millis: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<(Object<'py>, Object<'py>)> {
+        let refusal = |_| wrong_type("env", "an outflank.VectorEnv", env);
+        let mut env = env.cast::<VectorEnv>().map_err(refusal)?.try_borrow_mut()?;
         let (py, limits, agent) = (env.py(), limits(nodes, depth, millis)?, &mut *self.lock()?);
-        let (before, batch) = (agent.clone(), &mut env.batch);
+        let (before, batch) = (agent.clone(), env.batch_mut()?);
         let labels =
             watched(py, &self.stopper, || agent.choose_batch(batch, limits)).and_then(|choices| {
                 let choices = choices.or_raise()?;

@@ -70,6 +70,8 @@ pub struct Buffers {
     shape: Vec<usize>,
     kind: Py<PyArrayDescr>,
     kept: Vec<Buffer>,
+    /// Whether every array is the same memory, whoever holds it.
+    pub lent: bool,
 }
 
 /// An array for the caller, and the right to write it.
@@ -90,7 +92,7 @@ impl<'py, T: Element> Borrowed<'py, T> {
 
 impl Buffers {
     pub fn new(name: &'static str, shape: &[usize], kind: Bound<'_, PyArrayDescr>) -> Self {
-        Self { name, shape: shape.to_vec(), kind: kind.unbind(), kept: Vec::new() }
+        Self { name, shape: shape.to_vec(), kind: kind.unbind(), kept: Vec::new(), lent: false }
     }
 
     /// The source of an output that can be switched off.
@@ -148,7 +150,7 @@ impl Buffers {
     /// An array that nobody holds. Callers get views of it alone.
     pub fn unused<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         for buffer in &self.kept {
-            if references(buffer.owner.bind(py))? == buffer.idle {
+            if self.lent || references(buffer.owner.bind(py))? == buffer.idle {
                 return Ok(buffer.array.bind(py).clone());
             }
         }

@@ -63,7 +63,13 @@ pub fn invalid(message: String) -> PyErr {
 /// Refuses an argument of the wrong type: `{what} must be {expected}, not float`.
 #[cold]
 pub fn wrong_type(what: &str, expected: &str, found: &Bound<'_, PyAny>) -> PyErr {
-    match found.get_type().name() {
+    let kind = found.get_type();
+    // Two classes are named `VectorEnv`.
+    let is_torch = kind.module().is_ok_and(|it| it.to_string().starts_with("outflank.torch"));
+    match kind.name() {
+        Ok(name) if is_torch => {
+            PyTypeError::new_err(format!("{what} must be {expected}, not outflank.torch.{name}"))
+        }
         Ok(name) => PyTypeError::new_err(format!("{what} must be {expected}, not {name}")),
         Err(failure) => failure,
     }

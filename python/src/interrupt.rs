@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use crate::daemon;
 
 /// Taking the GIL from a busy thread costs 5 ms, so it is not done at every chance.
-const PATIENCE: Duration = Duration::from_millis(40);
+pub const PATIENCE: Duration = Duration::from_millis(40);
 
 /// The last thing that a call does before it keeps its changes. Otherwise Python would raise for a
 /// signal that has come meanwhile as the call returns, and the result would be lost.

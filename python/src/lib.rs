@@ -27,6 +27,7 @@ mod policy;
 mod record;
 mod record_files;
 mod rules;
+mod starts;
 mod state;
 mod thought;
 mod tree_search;

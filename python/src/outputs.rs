@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use numpy::{PyArray1, dtype};
+use numpy::{PyArray1, PyUntypedArray, dtype};
 use outflank::Observations;
 use outflank::batch::{Batch, Outputs};
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyMapping, PyTuple};
@@ -30,9 +31,14 @@ const FIELDS: usize = 9;
 /// The caller's own arrays, in the order of the fields of `Step`.
 pub type Given<'py> = [Option<Array<'py>>; FIELDS];
 
+/// The arrays of a step that is being written, in the same order.
+pub struct Written([Option<Py<PyUntypedArray>>; FIELDS]);
+
 /// Makes `outflank.Step` objects.
 pub struct Steps {
     pub wanted: Wanted,
+    /// Whether every step is written to the same arrays, which the caller only reads.
+    pub lent: bool,
     /// In the order of the fields of `Step`; `None` for what is switched off.
     sources: [Option<Buffers>; FIELDS],
     /// The last three fields of a step that ends no game.
@@ -49,7 +55,7 @@ impl Steps {
         let (rules, n) = (batch.rules(), batch.num_games());
         let Wanted { observation, action_mask, legal_actions: lists, format } = wanted;
         let source = Buffers::when;
-        let sources = [
+        let mut sources = [
             source(observation, "observation", &format.stacked(rules, n), format.dtype(py)),
             source(action_mask, "action_mask", &[n, rules.num_actions()], dtype::<i8>(py)),
             source(lists, "legal_actions", &[n, rules.max_legal_actions()], dtype::<i16>(py)),
@@ -60,7 +66,9 @@ impl Steps {
             source(true, "truncated", &[n], dtype::<bool>(py)),
             source(true, "reason", &[n], dtype::<u8>(py)),
         ];
-        Ok(Self { wanted, sources, no_endings: endings(py, batch, &[], wanted)? })
+        let lent = batch.options().borrow;
+        sources.iter_mut().flatten().for_each(|source| source.lent = lent);
+        Ok(Self { wanted, lent, sources, no_endings: endings(py, batch, &[], wanted)? })
     }
 
     /// Lets `work` write the outputs with the GIL released, and returns them as a `Step`.
@@ -74,6 +82,23 @@ impl Steps {
         slow: bool,
         work: impl FnOnce(&mut Batch, Outputs<'_>) -> outflank::Result<()> + Send,
     ) -> PyResult<Bound<'py, PyAny>> {
+        let written = self.write(py, given, |outputs| {
+            match slow {
+                true => watched(py, &batch.stopper(), || work(batch, outputs))?,
+                false => py.detach(|| work(batch, outputs)),
+            }
+            .or_raise()
+        })?;
+        self.finish(py, batch, &written)
+    }
+
+    /// Gives `work` the arrays of a step. Once that has succeeded, so does this.
+    pub fn write<'py>(
+        &mut self,
+        py: Python<'py>,
+        given: Given<'py>,
+        work: impl FnOnce(Outputs<'_>) -> PyResult<()>,
+    ) -> PyResult<Written> {
         let mut sources = self.sources.iter_mut().zip(given);
         let mut next = || sources.next().and_then(|(source, out)| Some((source.as_mut()?, out)));
         let (format, mut outputs) = (self.wanted.format, Outputs::default());
@@ -87,14 +112,11 @@ impl Steps {
                     let mut $field = next().map(|(from, out)| from.borrow(py, out)).transpose()?;
                     outputs.$field = $field.as_mut().map(Borrowed::values);
                 )*
-                match slow {
-                    true => watched(py, &batch.stopper(), || work(batch, outputs))?,
-                    false => py.detach(|| work(batch, outputs)),
-                }.or_raise()?;
+                work(outputs)?;
                 [observation.map(BorrowedObservation::into_array), $($field.map(|borrowed| borrowed.array)),*]
             }};
         }
-        let rows: [_; FIELDS] = write_all!(
+        let rows: Given<'py> = write_all!(
             action_mask,
             legal_actions,
             legal_counts,
@@ -104,7 +126,19 @@ impl Steps {
             truncated,
             reason
         );
+        Ok(Written(rows.map(|array| array.map(Bound::unbind))))
+    }
 
+    pub fn finish<'py>(
+        &self,
+        py: Python<'py>,
+        batch: &Batch,
+        written: &Written,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let rows = written.0.each_ref().map(|array| array.as_ref().map(|it| it.bind(py).clone()));
+        for array in rows.iter().flatten().filter(|_| self.lent) {
+            array.call_method1(intern!(py, "setflags"), (false,))?;
+        }
         let ended = match batch.endings().as_slice() {
             [] => self.no_endings.each_ref().map(|array| array.clone_ref(py)),
             some => endings(py, batch, some, self.wanted)?,
@@ -118,6 +152,11 @@ impl Steps {
     pub fn given<'py>(&self, out: Option<&Bound<'py, PyAny>>) -> PyResult<Given<'py>> {
         let (mut given, mut taken) = (Given::default(), Vec::<(&str, Range<usize>)>::new());
         let Some(out) = out else { return Ok(given) };
+        if self.lent {
+            return Err(invalid(
+                "out does not go with borrow=True, whose arrays are the library's".into(),
+            ));
+        }
         for ((slot, source), out) in given.iter_mut().zip(&self.sources).zip(self.fields(out)?) {
             let Some((source, out)) = source.as_ref().zip(out) else { continue };
             let (name, span) = (source.name(), arrays::addresses(slot.insert(source.check(&out)?)));

@@ -9,9 +9,9 @@ use pyo3::types::PyString;
 use crate::arrays;
 use crate::errors::{OrRaise, exception, wrong_type};
 use crate::rules::Rules;
+use crate::starts::read_start;
 use crate::state::State;
 use crate::values::Object;
-use crate::vector_env::read_start;
 use crate::{arguments, buffers, daemon};
 
 fn in_row<T>(index: usize, result: outflank::Result<T>) -> PyResult<T> {

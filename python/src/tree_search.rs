@@ -45,6 +45,7 @@ pub struct TreeSearch {
     legal_actions: Option<Buffers>,
     legal_counts: Option<Buffers>,
     player: Buffers,
+    policy: Buffers,
     /// Whether `run` is under way, and so is the only one to drive the search.
     running: bool,
 }
@@ -98,7 +99,8 @@ impl TreeSearch {
             py.detach(|| search.begin_from(roots, budgets.as_deref())).or_raise()
         };
         if let Ok(env) = games.cast::<VectorEnv>() {
-            let batch = &env.try_borrow()?.batch;
+            let env = env.try_borrow()?;
+            let batch = env.batch()?;
             return begin(Roots::Batch(batch), batch.num_games());
         } else if games.hasattr("__array__")? && arrays::as_array(games)?.dtype().kind() != b'O' {
             let rows = arrays::rows(games, &rules)?;
@@ -156,26 +158,24 @@ impl TreeSearch {
         static RESULTS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         let (n, rules, mut results) =
             (self.search.num_roots(), *self.search.rules(), TreeResults::default());
-        let (dense, lists) = ([n, rules.num_actions()], [n, rules.max_legal_actions()]);
+        let lists = [n, rules.max_legal_actions()];
+        let mut policy = policy.then(|| borrow_rows(py, &mut self.policy, n)).transpose()?;
+        results.policy = policy.as_mut().map(Borrowed::values);
         macro_rules! write_all {
-            ($($field:ident: $on:expr, $shape:expr;)*) => {{
+            ($($field:ident: $shape:expr),*) => {{
                 $(
-                    let mut $field = $on.then(|| fresh(py, &$shape)).transpose()?;
-                    results.$field = $field.as_mut().map(Borrowed::values);
+                    let mut $field = fresh(py, &$shape)?;
+                    results.$field = Some($field.values());
                 )*
                 py.detach(|| self.search.results(results)).or_raise()?;
-                [$($field.map(|borrowed| borrowed.array)),*]
+                [$(Some($field.array)),*]
             }};
         }
-        let arrays = write_all! {
-            actions: true, [n];
-            values: true, [n];
-            policy: policy, dense;
-            legal_actions: true, lists;
-            legal_policy: true, lists;
-            legal_visits: true, lists;
-            legal_q: true, lists;
-        };
+        let [actions, values, ids, shares, visits, q] = write_all!(
+            actions: [n], values: [n],
+            legal_actions: lists, legal_policy: lists, legal_visits: lists, legal_q: lists
+        );
+        let arrays = [actions, values, policy.map(|it| it.array), ids, shares, visits, q];
         make(py, &RESULTS, "TreeResults", arrays)
     }
 
@@ -252,7 +252,7 @@ impl TreeSearch {
         set!(; c_puct, dirichlet_alpha, dirichlet_fraction, temperature);
         let format = Format::new(dtype, channels_last)?;
         let search = py.detach(|| search::TreeSearch::new(rules, n, options)).or_raise()?;
-        let (source, n) = (Buffers::when, n * options.leaves_per_tree as usize);
+        let (source, trees, n) = (Buffers::when, n, n * options.leaves_per_tree as usize);
         let (ids, lists) = (rules.num_actions(), rules.max_legal_actions());
         Ok(Self {
             search,
@@ -262,6 +262,7 @@ impl TreeSearch {
             legal_actions: source(legal_actions, "legal_actions", &[n, lists], i16::get_dtype(py)),
             legal_counts: source(legal_actions, "legal_counts", &[n], i32::get_dtype(py)),
             player: Buffers::new("player", &[n], i8::get_dtype(py)),
+            policy: Buffers::new("policy", &[trees, ids], f32::get_dtype(py)),
             running: false,
         })
     }

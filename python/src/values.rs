@@ -55,7 +55,7 @@ pub fn outcome(py: Python<'_>, outcome: Outcome) -> PyResult<Object<'_>> {
 }
 
 fn details<'py>(py: Python<'py>, details: &Details) -> PyResult<Bound<'py, PyDict>> {
-    let placed = |&PlacedPiece { square, piece }: &PlacedPiece| {
+    let placed = |&PlacedPiece { square, piece, .. }: &PlacedPiece| {
         make(py, "PlacedPiece", (piece.player as u8, piece.letter, piece.name, square.to_string()))
     };
     let by_name = PyDict::new(py);

@@ -87,3 +87,11 @@ def test_pytest_collects_each_check_once_it_is_asked_to(tmp_path):
     assert "f4-f8 is illegal (M6)" in printed
     assert "1 failed in" in run("-poutflank.pytest", "--outflank-strict", "checks/a.toml::same #2")
     assert 'did you mean "perft"' in run("-p", "outflank.pytest", "other.json")
+
+
+def test_players_and_turns_are_taken_as_the_module_gives_them():
+    check = {"game": "manevar", "turns": [["f4-f6", "h4-h6"]], "next_player": 1}
+    assert outflank.check(check, strict=True)
+    assert not outflank.check(check | {"next_player": 0})
+    with pytest.raises(TypeError, match="rules must be a dict"):
+        outflank.check(check, rules="mate=off")

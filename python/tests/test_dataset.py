@@ -67,6 +67,7 @@ def test_a_bad_game_is_named(tmp_path):
         (tmp_path / "bad", outflank.OutflankError, "game 1: "),
         ([good, outflank.State("manevar")], outflank.OutflankError, "game 1: it is of manevar"),
         ([], outflank.OutflankError, "at least one game"),
+        ([outflank.State("manevar")], outflank.OutflankError, "record=True"),
         ([good, "@a1"], TypeError, "a Record or a State"),
     ]:
         with pytest.raises(error, match=message):

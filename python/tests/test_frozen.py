@@ -17,6 +17,7 @@ MODULES = ["", ".packed", ".symmetry", ".gymnasium", ".pettingzoo", ".openspiel"
 MODULES += [".hypothesis", ".pytest"]
 FRAMEWORKS = [pytest.param(m, marks=pytest.mark.frameworks) for m in [".sb3", ".torch", ".jax"]]
 PROTOCOLS = ["__bool__", "__call__", "__len__", "__eq__", "__hash__", "__str__", "_repr_svg_"]
+PROTOCOLS += ["__getitem__", "__iter__", "__sub__"]
 
 
 def signature(name, function):
@@ -34,15 +35,17 @@ def signature(name, function):
 def members(name, kind):
     bases = [base for base in kind.__mro__[1:-1] if base.__name__[0] != "_"]
     yield from (f"{name} is a {base.__name__}" for base in bases[:1])
+    own = dict.fromkeys(vars(kind).get("__annotations__", {})) | dict(vars(kind))
     if dataclasses.is_dataclass(kind):
         # Pickles hold the fields in this order.
-        fields = enumerate(dataclasses.fields(kind))
-        yield from (f"{name}.{field.name} is field {index}" for index, field in fields)
-        yield from (f"{name}.{m}" for m in ["__bool__", "__len__"] if m in vars(kind))
-        return
-    if not issubclass(kind, Exception):
+        fields = [field.name for field in dataclasses.fields(kind)]
+        public = ((index, field) for index, field in enumerate(fields) if field[0] != "_")
+        yield from (f"{name}.{field} is field {index}" for index, field in public)
+        hidden = [*fields, "__eq__", "__hash__"]
+        own = {member: value for member, value in own.items() if member not in hidden}
+    elif not issubclass(kind, Exception):
         yield from signature(name, kind)
-    for member, value in vars(kind).items():
+    for member, value in own.items():
         if member in PROTOCOLS and value:
             yield f"{name}.{member}"
         elif member[0] != "_":

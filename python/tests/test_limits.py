@@ -101,3 +101,21 @@ def test_however_little_memory_is_left_work_is_done_or_refused(work):
     """)
     assert set(printed.split()) <= {"0", "3"}
     assert printed.split()[-1] == "0"
+
+
+def test_with_no_room_for_a_thread_a_started_step_can_be_interrupted():
+    script = """
+    import signal
+    env = VectorEnv("manevar", 1, seed=0, seat="white", threads=1)
+    env.step([env.state(0).action_id("f4-f6")])
+    env.opponent = "alphabeta:nodes=1000000000"
+    cap(110)
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    env.step_async([env.state(0).action_id("end")])
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.1)
+        env.step_wait()
+    except KeyboardInterrupt:
+        print(env.state(0).turns)
+    """
+    assert run_python(PRELUDE + script) == "0\n"

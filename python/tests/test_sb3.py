@@ -1,3 +1,4 @@
+import pickle
 from functools import partial
 
 import gymnasium
@@ -119,3 +120,45 @@ def test_an_opponent_and_options_that_are_set_take_effect():
     assert env.game_state(0) == env.game_state(1)
     with pytest.raises(AttributeError, match="fixed"):
         env.set_attr("seat", "white")
+
+
+def test_a_started_step_is_not_seen_until_it_is_waited_for():
+    plain, env = (outflank.sb3.VecEnv("bayonet", 3, seed=0, threads=n) for n in (1, 2))
+    np.testing.assert_equal(env.reset(), plain.reset())
+    for number in range(20):
+        actions, before = env.action_masks().argmax(1), env.game_state(1)
+        env.step_async(actions)
+        assert env._games.env._started
+        if number % 4 == 1:
+            assert env.game_state(1) == before
+        elif number % 4 == 2:
+            env = pickle.loads(pickle.dumps(env))
+        np.testing.assert_equal(env.step_wait()[:3], plain.step(actions)[:3])
+    env.step_async(actions)
+    np.testing.assert_equal(env.reset(), plain.reset())
+    env.step_async(np.zeros(4, int))
+    with pytest.raises(outflank.OutflankError, match="shape"):
+        env.step_wait()
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_started_step_keeps_its_actions(threads):
+    import torch
+
+    env = outflank.sb3.VecEnv("bayonet", 3, seed=0, threads=threads)
+    env.reset()
+    actions = torch.tensor(env.action_masks().argmax(1))
+    env.step_async(actions)
+    actions.zero_()
+    assert not env.step_wait()[2].any()
+
+
+def test_a_step_goes_through_the_halves_of_a_subclass():
+    class Shaped(outflank.sb3.VecEnv):
+        def step_wait(self):
+            observation, rewards, *rest = super().step_wait()
+            return observation, rewards + 1, *rest
+
+    env = Shaped("bayonet", 2, seed=0, threads=2)
+    env.reset()
+    assert env.step(memoryview(env.action_masks().argmax(1)))[1].tolist() == [1, 1]

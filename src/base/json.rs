@@ -23,6 +23,11 @@ pub(crate) fn read<T: DeserializeOwned>(what: &str, json: &str, limit: usize) ->
             let place = format!("at line {} column {}", error.line(), error.column());
             Error::new(ErrorKind::InvalidData, format!("invalid JSON: {cause} {place}"))
         }
+        None if error.is_syntax() && !json.starts_with(['{', '[']) => {
+            let error = Error::from(error);
+            let found = text::quote(json);
+            Error::new(error.kind(), format!("{error}; {what} must be JSON text, and not {found}"))
+        }
         None => error.into(),
     })
 }

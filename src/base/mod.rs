@@ -1,5 +1,6 @@
 //! Errors, limits, text, JSON, randomness, memory, files and threads. Nothing here knows a game.
 
+pub(crate) mod background;
 pub(crate) mod error;
 pub(crate) mod json;
 pub mod limits;

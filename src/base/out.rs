@@ -29,7 +29,6 @@ impl<'a, T: Copy + Default> Out<'a, T> {
     }
 
     #[inline(always)]
-    #[cfg(target_arch = "x86_64")]
     pub(crate) fn as_mut_ptr(&mut self) -> *mut T {
         match self {
             Self::Init(values) => values.as_mut_ptr(),
@@ -63,6 +62,15 @@ impl<'a, T: Copy + Default> Out<'a, T> {
                     &mut *(std::ptr::from_mut(slots) as *mut [T])
                 }
             }
+        }
+    }
+
+    /// Sets the values at some indices.
+    pub(crate) fn scatter(&mut self, indices: &[u32], value: T) {
+        let indices = indices.iter().map(|&index| index as usize);
+        match self {
+            Self::Init(values) => indices.for_each(|index| values[index] = value),
+            Self::Uninit(slots) => indices.for_each(|index| _ = slots[index].write(value)),
         }
     }
 

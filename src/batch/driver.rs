@@ -51,7 +51,7 @@ impl<G: FullGame> Driver<G> {
         };
         if (options.opponent.is_some() || has_policy) && options.seat == Seat::Both {
             return Err(Error::argument(
-                "an opponent needs a seat: the caller must play one colour only",
+                "an opponent needs a seat: give the caller the seat white, black or random",
             ));
         }
         let opponent = options.opponent.as_deref().map_or(Ok(Strategy::Random), Strategy::read)?;

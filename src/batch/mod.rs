@@ -25,6 +25,8 @@ mod logs;
 mod opponent;
 mod options;
 mod outputs;
+mod overlap;
+mod patch;
 mod positions;
 mod queries;
 mod rewind;
@@ -55,6 +57,8 @@ pub use opponent::{Call, Policy};
 pub use options::{OnIllegal, Options, Seat, Start};
 pub use outputs::Outputs;
 use outputs::Rows;
+#[doc(hidden)]
+pub use overlap::AsyncBatch;
 pub use queries::Ending;
 use rewind::Mark;
 use shard::{Finished, Orders, SHARD, Shard};
@@ -74,6 +78,8 @@ pub struct Batch {
     /// Whether the opponent is a [`Policy`], which its calls are given.
     has_policy: bool,
     mark: Option<Mark>,
+    /// With [`Options::borrow`], the address of the last mask that was written.
+    last_mask: Option<usize>,
     pub(crate) pool: Pool,
 }
 
@@ -145,7 +151,17 @@ impl Batch {
                 set_aside: Vec::new(),
             }
         });
-        Ok(Self { rules, options, len, tick: 0, games, has_policy, mark: None, pool })
+        Ok(Self {
+            rules,
+            options,
+            len,
+            tick: 0,
+            games,
+            has_policy,
+            mark: None,
+            last_mask: None,
+            pool,
+        })
     }
 
     /// A copy with threads and a stopper of its own, which goes on exactly as this one would.
@@ -163,6 +179,7 @@ impl Batch {
             options: self.options.clone(),
             games,
             mark: None,
+            last_mask: None,
             pool: self.pool.clone(),
             ..*self
         })
@@ -176,6 +193,12 @@ impl Batch {
     /// The options, with the seed that was set last.
     pub fn options(&self) -> &Options {
         &self.options
+    }
+
+    /// For the Python package: sets [`Options::borrow`] in a batch that was stored.
+    #[doc(hidden)]
+    pub fn set_borrow(&mut self, borrow: bool) {
+        (self.options.borrow, self.last_mask) = (borrow, None);
     }
 
     /// Hurries a slow call from any thread: from [`Stopper::stop`] until [`Stopper::clear`], the
@@ -263,7 +286,12 @@ impl Batch {
     ///
     /// [`ErrorKind::InvalidArgument`] for an output of the wrong length.
     pub fn observe(&mut self, outputs: Outputs<'_>) -> Result<()> {
-        self.advance(Orders::Stay, outputs.into_rows(&self.rules, self.len)?);
+        let outputs = outputs.into_rows(&self.rules, self.len)?;
+        if self.options.borrow {
+            self.ensure_room_to_grow()?;
+        }
+        self.last_mask = None;
+        self.advance(Orders::Stay, outputs);
         Ok(())
     }
 
@@ -281,7 +309,7 @@ impl Batch {
     /// Refuses a reset or a step that could not be finished: it has no way to fail halfway.
     fn prepare<'a>(&mut self, outputs: Outputs<'a>) -> Result<Rows<'a>> {
         let outputs = outputs.into_rows(&self.rules, self.len)?;
-        memory::ensure(self.len.saturating_mul(on_game!(&self.games, |games| games.growth())))?;
+        self.ensure_room_to_grow()?;
         if self.options.record {
             on_game!(&mut self.games, |games| games
                 .shards
@@ -289,6 +317,12 @@ impl Batch {
                 .try_for_each(Shard::make_room_to_record))?;
         }
         Ok(outputs)
+    }
+
+    fn ensure_room_to_grow(&self) -> Result<()> {
+        // The notes of a patched mask take twice the room of the ids.
+        let times = if self.options.borrow { 3 } else { 1 };
+        memory::ensure(self.len.saturating_mul(times * on_game!(&self.games, |it| it.growth())))
     }
 
     /// An error calls the first game with an illegal action `what`.
@@ -300,12 +334,18 @@ impl Batch {
 
     fn first_illegal(&mut self, actions: &[i32], active: Option<&[u8]>) -> Option<usize> {
         let first = AtomicUsize::new(usize::MAX);
-        on_game!(&self.games, |games| self.pool.run(self.len * 10, games.shards.iter(), |shard| {
-            let illegal = shard.illegal(actions, active);
-            if illegal != 0 {
-                first.fetch_min(shard.first + illegal.trailing_zeros() as usize, Ordering::Relaxed);
-            }
-        }));
+        on_game!(&self.games, |games| {
+            let tasks = games.shards.chunks(self.pool.grain(games.shards.len()));
+            self.pool.run(self.len * 10, tasks, |shards| {
+                for shard in shards {
+                    let illegal = shard.illegal(actions, active);
+                    if illegal != 0 {
+                        let index = shard.first + illegal.trailing_zeros() as usize;
+                        first.fetch_min(index, Ordering::Relaxed);
+                    }
+                }
+            });
+        });
         Some(first.into_inner()).filter(|&index| index != usize::MAX)
     }
 
@@ -321,23 +361,40 @@ impl Batch {
             draw.map_or((0, self.tick), |draw| draw.key(self.options.seed, self.tick));
         let keep = !matches!(orders, Orders::Stay)
             && self.mark.as_mut().is_some_and(Mark::is_first_change);
+        if matches!(orders, Orders::Restart(_) | Orders::Relist) {
+            self.last_mask = None;
+        }
+        let mut lent = outputs.action_mask.take_if(|_| self.options.borrow);
+        let address = lent.as_mut().map(|mask| mask.as_mut_ptr().addr());
+        let kept = address.is_some_and(|address| self.last_mask.replace(address) == Some(address));
         let (rules, (writing, streamed)) = (&self.rules, outputs.plan());
 
         on_game!(&mut self.games, |Games { driver, shards, .. }| {
             let cost = self.len.saturating_mul(driver.step_cost()).saturating_add(writing);
-            let tasks =
-                shards.iter_mut().map(|shard| (outputs.take_rows(rules, shard.len()), shard));
-            self.pool.run(cost, tasks, |(outputs, shard)| {
-                if keep {
-                    shard.keep();
+            // A searching opponent takes much longer in some games than in others.
+            let grain = if driver.seat == Seat::Both { self.pool.grain(shards.len()) } else { 1 };
+            let width = rules.num_actions();
+            let tasks = shards.chunks_mut(grain).map(|shards| {
+                let rows = shards.last().map_or(0, |last| (shards.len() - 1) * SHARD + last.len());
+                let lent = lent.as_mut().map(|mask| mask.take(rows * width));
+                (outputs.take_rows(rules, rows), lent, shards)
+            });
+            self.pool.run(cost, tasks, |(mut outputs, mut lent, shards)| {
+                for shard in shards {
+                    if keep {
+                        shard.keep();
+                    }
+                    shard.advance(driver, orders, key);
+                    if let Some(mask) = &mut lent {
+                        shard.patch(mask.take(shard.len() * width), kept);
+                    }
+                    shard.write(
+                        &driver.game,
+                        rules,
+                        streamed,
+                        outputs.take_rows(rules, shard.len()),
+                    );
                 }
-                shard.advance(driver, orders, key);
-                let endings = shard
-                    .finished
-                    .iter()
-                    .map(|Finished { ending, .. }| (ending.index - shard.first, ending.outcome));
-                let games = shard.positions.iter().zip(shard.lists());
-                outputs.write(&driver.game, rules, streamed, games, endings);
             });
         });
     }

@@ -1,6 +1,6 @@
-//! For the Python package: an opponent that is asked for all the games that wait for it at once.
+//! For the bindings: changing the opponent, and one that is asked for all waiting games at once.
 //!
-//! The batch's shards then play both colours, and each of its answers is one more step.
+//! Against such a policy the shards play both colours, and each of its answers is one more step.
 
 use super::driver::{Driver, never_reaches_the_caller};
 use super::outputs::Rows;

@@ -31,6 +31,12 @@ pub struct Options {
     /// [`Batch::final_state`](super::Batch::final_state) have their histories.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub record: bool,
+    /// For the bindings: a promise that nothing but this batch writes to an [`action_mask`](super::Outputs::action_mask)
+    /// between two steps that are given it. The second then changes only the values that differ. Every
+    /// other call writes it all. The promise is not stored.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub borrow: bool,
 }
 
 impl Options {

@@ -7,51 +7,37 @@ use crate::board::cpu::{Cpu, Number, with_cpu};
 use crate::board::plane::{self, Layout};
 use crate::games::{Game, Observations, ObservationsOut, Rules};
 
-/// The caller's buffers for one call, each with a row for every game. What is `None` is not
-/// computed; the rest is overwritten in full.
-///
-/// The first five describe the position to act in next. The last four describe the game that the
-/// step ended, and are 0 where it ended none.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Outputs<'a> {
-    /// Rows of [`Rules::observation_len`], from the acting player's side.
-    pub observation: Option<Observations<'a>>,
-    /// Rows of [`Rules::num_actions`]: 1 for a legal action and otherwise 0.
-    pub action_mask: Option<&'a mut [i8]>,
-    /// Rows of [`Rules::max_legal_actions`]: the legal ids, ascending, and then -1.
-    pub legal_actions: Option<&'a mut [i16]>,
-    /// The number of legal actions.
-    pub legal_counts: Option<&'a mut [i32]>,
-    /// The side to act: 0 for White and 1 for Black.
-    pub player: Option<&'a mut [i8]>,
-    /// Rows of two: White's reward and Black's.
-    pub rewards: Option<&'a mut [f32]>,
-    /// 1 if the game was won, drawn or forfeited.
-    pub terminated: Option<&'a mut [u8]>,
-    /// 1 if the game reached the turn limit.
-    pub truncated: Option<&'a mut [u8]>,
-    /// The number of the [`Reason`](crate::Reason).
-    pub reason: Option<&'a mut [u8]>,
-    #[doc(hidden)]
-    pub uninit: Rows<'a>,
+row_buffers! {
+    /// The caller's buffers for one call, each with a row for every game. What is `None` is not
+    /// computed; the rest is overwritten in full.
+    ///
+    /// The first five describe the position to act in next. The last four describe the game that the
+    /// step ended, and are 0 where it ended none.
+    pub struct Outputs<'a> => Rows, Widths, |rules| {
+        /// Rows of [`Rules::observation_len`], from the acting player's side.
+        observation: Observations<'a> => ObservationsOut<'a> = rules.observation_len(),
+        /// Rows of [`Rules::num_actions`]: 1 for a legal action and otherwise 0.
+        action_mask: &'a mut [i8] => Out<'a, i8> = rules.num_actions(),
+        /// Rows of [`Rules::max_legal_actions`]: the legal ids, ascending, and then -1.
+        legal_actions: &'a mut [i16] => Out<'a, i16> = rules.max_legal_actions(),
+        /// The number of legal actions.
+        legal_counts: &'a mut [i32] => Out<'a, i32> = 1,
+        /// The side to act: 0 for White and 1 for Black.
+        player: &'a mut [i8] => Out<'a, i8> = 1,
+        /// Rows of two: White's reward and Black's.
+        rewards: &'a mut [f32] => Out<'a, f32> = 2,
+        /// 1 if the game was won, drawn or forfeited.
+        terminated: &'a mut [u8] => Out<'a, u8> = 1,
+        /// 1 if the game reached the turn limit.
+        truncated: &'a mut [u8] => Out<'a, u8> = 1,
+        /// The number of the [`Reason`](crate::Reason).
+        reason: &'a mut [u8] => Out<'a, u8> = 1,
+    }
 }
 
 /// From this many values on, observations and masks are written past the cache: they would only
 /// push each other out of it, and the games too.
 const STREAMED: usize = 8 << 20;
-
-row_buffers! { Outputs => Rows<'a>, |rules|
-    observation: ObservationsOut<'a> = rules.observation_len(),
-    action_mask: Out<'a, i8> = rules.num_actions(),
-    legal_actions: Out<'a, i16> = rules.max_legal_actions(),
-    legal_counts: Out<'a, i32> = 1,
-    player: Out<'a, i8> = 1,
-    rewards: Out<'a, f32> = 2,
-    terminated: Out<'a, u8> = 1,
-    truncated: Out<'a, u8> = 1,
-    reason: Out<'a, u8> = 1,
-}
 
 impl Rows<'_> {
     /// For the outputs of a whole call: roughly how many nanoseconds they take, and whether they

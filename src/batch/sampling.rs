@@ -20,12 +20,14 @@ impl Batch {
         Error::check_len("actions", actions.len(), self.len)?;
         let (key, tick) = Draw::Sample.key(self.options.seed, self.tick);
         on_game!(&self.games, |games| {
-            let tasks = games.shards.iter().zip(actions.chunks_mut(SHARD));
-            self.pool.run(self.len * 5, tasks, |(shard, actions)| {
-                for ((action, ids), index) in
-                    actions.iter_mut().zip(shard.lists()).zip(shard.first..)
-                {
-                    *action = Rng::new(key, index as u64).pick(ids).into();
+            let grain = self.pool.grain(games.shards.len());
+            let tasks = games.shards.chunks(grain).zip(actions.chunks_mut(grain * SHARD));
+            self.pool.run(self.len * 5, tasks, |(shards, actions)| {
+                for (shard, actions) in shards.iter().zip(actions.chunks_mut(SHARD)) {
+                    let games = actions.iter_mut().zip(shard.lists()).zip(shard.first..);
+                    for ((action, ids), index) in games {
+                        *action = Rng::new(key, index as u64).pick(ids).into();
+                    }
                 }
             });
         });

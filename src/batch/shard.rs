@@ -4,9 +4,12 @@ use std::collections::TryReserveError;
 
 use super::driver::Driver;
 use super::logs::{Log, Recorder};
+use super::outputs::Rows;
+use super::patch::Ones;
 use super::{Ending, Seat};
 use crate::base::error::Result;
 use crate::base::memory;
+use crate::base::out::Out;
 use crate::base::rng::Rng;
 use crate::board::cpu::with_cpu;
 use crate::board::{Outcome, Reason};
@@ -56,6 +59,8 @@ pub(super) struct Shard<G: FullGame> {
     ids: Vec<u16>,
     bounds: [u16; SHARD + 1],
     kept: Kept<G>,
+    /// Of the last mask, if the batch patches it.
+    ones: Ones,
 }
 
 /// A shard's games as they were at the batch's mark.
@@ -98,6 +103,7 @@ impl<G: FullGame> Shard<G> {
                 ids: Vec::with_capacity(len * rules.max_legal_actions().min(USUAL_IDS)),
                 bounds: [0; SHARD + 1],
                 kept: Kept::default(),
+                ones: Ones::default(),
             }
         };
         let shards = games.div_ceil(SHARD).saturating_mul(shard(0).bytes());
@@ -125,6 +131,19 @@ impl<G: FullGame> Shard<G> {
     #[inline(always)]
     pub fn lists(&self) -> impl Iterator<Item = &[u16]> + Clone {
         (0..self.len()).map(|row| self.legal(row))
+    }
+
+    pub fn write(&self, game: &G, rules: &Rules, streamed: bool, rows: Rows<'_>) {
+        let endings =
+            self.finished.iter().map(|it| (it.ending.index - self.first, it.ending.outcome));
+        rows.write(game, rules, streamed, self.positions.iter().zip(self.lists()), endings);
+    }
+
+    /// Writes the shard's rows of a mask that the caller only reads.
+    pub fn patch(&mut self, mask: Out<'_, i8>, kept: bool) {
+        let (mut ones, width) = (std::mem::take(&mut self.ones), mask.len() / self.len());
+        ones.write(mask, kept, width, self.lists());
+        self.ones = ones;
     }
 
     /// A bit for each game that is to play an action that is not legal.
@@ -170,9 +189,12 @@ impl<G: FullGame> Shard<G> {
             Orders::Play { actions, active, forfeits: true } => self.illegal(actions, active),
             _ => 0,
         };
-        let (game, mut legal, mut buffer) = (&driver.game, G::Legal::default(), ID_BUFFER);
+        let (game, mut legal) = (&driver.game, G::Legal::default());
+        // Several lists are copied at once, since a short copy of uneven length is slow.
+        let (mut buffer, mut waiting) = ([0; 2 * ID_BUFFER.len()], 0);
         self.finished.clear();
         self.ids.clear();
+        let last = self.len() - 1;
         with_cpu!(|cpu| for (row, position) in self.positions.iter_mut().enumerate() {
             let (index, round, legal) = (self.first + row, &mut self.rounds[row], &mut legal);
             let (rng, mut recorder) = (|| Rng::new(key, index as u64), self.recorders.get_mut(row));
@@ -212,12 +234,13 @@ impl<G: FullGame> Shard<G> {
                     *position = driver.start(cpu, index, round, &mut rng(), legal, recorder);
                 }
             }
-            let ids = game.list(cpu, position, legal, &mut buffer);
-            if self.ids.capacity() - self.ids.len() < ids.len() {
-                self.ids.reserve_exact(2 * ids.len());
+            let room = buffer[waiting..].first_chunk_mut().expect("at most half of it is in use");
+            waiting += game.list(cpu, position, legal, room).len();
+            self.bounds[row + 1] = (self.ids.len() + waiting) as u16;
+            if waiting > ID_BUFFER.len() || row == last {
+                self.ids.reserve_exact(waiting);
+                self.ids.extend_from_slice(&buffer[..std::mem::take(&mut waiting)]);
             }
-            self.ids.extend_from_slice(ids);
-            self.bounds[row + 1] = self.ids.len() as u16;
         });
     }
 }

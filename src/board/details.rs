@@ -8,6 +8,7 @@ use crate::board::{Piece, Player, Square};
 
 /// A piece where it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[non_exhaustive]
 pub struct PlacedPiece {
     /// Where it stands before the action.
     pub square: Square,

@@ -42,7 +42,7 @@ impl Options {
         let invalid = |why| Error::new(ErrorKind::InvalidRules, why);
         let mut known: Vec<_> = GameKind::ALL.iter().flat_map(|game| game.house_rules()).collect();
         known.sort_by_key(|rule| rule.name);
-        known.dedup();
+        known.dedup_by_key(|rule| rule.name);
         let (names, mut given) = (Vec::from_iter(known.iter().map(|rule| rule.name)), Vec::new());
         for (name, value) in &self.house_rules {
             let index = text::find("house rule", name, &names).map_err(invalid)?;
@@ -62,8 +62,14 @@ impl Options {
         self.house_rules.iter().filter(move |(name, _)| Rules::is_house_rule(game, name))
     }
 
-    pub(super) fn selects(&self, file: &str, name: Option<&str>, cites: &[String]) -> bool {
-        let matches = |keyword: &String| {
+    /// The keywords that select a check.
+    pub(super) fn selecting(
+        &self,
+        file: &str,
+        name: Option<&str>,
+        cites: &[String],
+    ) -> Vec<&String> {
+        let matches = |keyword: &&String| {
             let keyword = keyword.trim().to_lowercase();
             let is_it = |rule: &String| rule.to_lowercase() == keyword;
             if GameKind::ALL.iter().flat_map(|game| game.rule_numbers()).any(|rule| is_it(&rule)) {
@@ -71,6 +77,6 @@ impl Options {
             }
             name.into_iter().chain([file]).any(|text| text.to_lowercase().contains(&keyword))
         };
-        self.keywords.is_empty() || self.keywords.iter().any(matches)
+        self.keywords.iter().filter(matches).collect()
     }
 }

@@ -20,6 +20,8 @@ pub(super) struct Run {
     faults: Vec<String>,
     /// The checks that the keywords have not selected.
     left_out: usize,
+    /// The keywords that have selected no check.
+    idle_keywords: Vec<String>,
     /// About the bytes of the report as text, and how many of them memory is known to have room for.
     size: usize,
     room: usize,
@@ -28,7 +30,11 @@ pub(super) struct Run {
 impl Run {
     pub fn new(options: &Options) -> Result<Self> {
         options.check()?;
-        let mut run = Self { options: options.clone(), ..Self::default() };
+        let mut run = Self {
+            options: options.clone(),
+            idle_keywords: options.keywords.clone(),
+            ..Self::default()
+        };
         run.report.changed = (!options.house_rules.is_empty()).then_some(0);
         Ok(run)
     }
@@ -70,7 +76,9 @@ impl Run {
         stop: &mut dyn FnMut() -> bool,
     ) -> Result<Option<()>> {
         let began = Instant::now();
-        if !self.options.selects(file, check.name.as_deref(), &check.cites) {
+        let selecting = self.options.selecting(file, check.name.as_deref(), &check.cites);
+        self.idle_keywords.retain(|keyword| !selecting.contains(&keyword));
+        if selecting.is_empty() && !self.options.keywords.is_empty() {
             self.left_out += 1;
             return Ok((!stop()).then_some(()));
         }
@@ -114,14 +122,14 @@ impl Run {
             .find(|(name, _)| !games.iter().any(|&&game| Rules::is_house_rule(game, name)));
         let message = match (self.report.checks.is_empty(), idle) {
             (true, _) if self.left_out == 0 => format!("there are no checks in {searched}"),
-            (true, _) => {
-                let keywords = self.options.keywords.iter().map(|keyword| text::quote(keyword));
+            _ if !self.idle_keywords.is_empty() => {
+                let keywords = self.idle_keywords.iter().map(|keyword| text::quote(keyword));
                 format!("no check in {searched} matches {}", text::list(keywords, "or"))
             }
-            (false, Some((name, _))) => {
+            (_, Some((name, _))) => {
                 format!("no check is of a game with the house rule {}", text::word(name))
             }
-            (false, None) => return Ok(self.report),
+            (_, None) => return Ok(self.report),
         };
         Err(Error::new(ErrorKind::InvalidData, message))
     }

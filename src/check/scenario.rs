@@ -135,7 +135,11 @@ fn known_fields<'a>(node: &'a Node, known: &[&[&'static str]]) -> Result<Fields<
         };
         return Err(value.fault(format_args!("unknown field {}; {advice}", text::quote(key))));
     }
-    node.fields(&known.concat())
+    let mut names = Vec::new();
+    for &name in known.iter().copied().flatten() {
+        names.extend((!names.contains(&name)).then_some(name));
+    }
+    node.fields(&names)
 }
 
 /// This comes first, because the fields of a later version are not at fault.

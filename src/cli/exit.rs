@@ -43,7 +43,11 @@ impl Exit {
     }
 
     pub fn status_of(error: &Error) -> u8 {
-        if error.kind() == ErrorKind::IllegalAction { Self::FAILED } else { Self::BAD_INPUT }
+        Self::status(error.kind() == ErrorKind::IllegalAction)
+    }
+
+    pub fn status(is_against_the_rules: bool) -> u8 {
+        if is_against_the_rules { Self::FAILED } else { Self::BAD_INPUT }
     }
 
     pub fn of_stdout(error: io::Error) -> Self {

@@ -12,18 +12,15 @@ use super::setup::Setup;
 use super::threads::Threads;
 use super::wording::{counted, grouped, tallied};
 use super::{interrupt, values};
-use crate::base::{memory, ordered, rng};
-use crate::record::Record;
+use crate::Rules;
+use crate::base::ordered;
+use crate::record::selfplay::{Played, Series};
+use crate::search::Agent;
 use crate::search::arena::{self, Tally};
-use crate::search::{Agent, Limits};
-use crate::{Outcome, Player, Playout, Rules, State};
 
 /// The most random games, and the most actions, that a thread plays between two reports.
 const GAMES_A_TASK: u64 = 32;
 const ACTIONS_A_TASK: u64 = 1 << 22;
-
-/// The memory that making a record takes, for each action.
-const RECORD_WORK_BYTES: usize = 160;
 
 /// Play games on all cores, and say how they ended
 #[derive(Args)]
@@ -47,13 +44,6 @@ pub(super) struct Selfplay {
     max_actions: u64,
     #[command(flatten)]
     out: Out,
-}
-
-struct Played {
-    outcome: Option<Outcome>,
-    turns: u32,
-    actions: usize,
-    record: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -81,9 +71,16 @@ impl Selfplay {
         interrupt::watch();
         let (mut file, mut tally) = (self.out.records()?, Tally::default());
         let (bar, began) = (output::progress(self.games, "games"), Instant::now());
+        let series = Series {
+            start: &start,
+            agent: self.agent.as_deref(),
+            seed: self.seed,
+            max_actions: self.max_actions,
+            is_recorded: self.out.path.is_some(),
+        };
         let play = |(): &mut (), task: u64, stop: ordered::Stop<'_>| {
             let indices = (task * share..self.games).take(share as usize);
-            let whole = |index| Some(self.play(&start, index, stop)).filter(|_| !stop());
+            let whole = |index| Some(series.play(index, stop)).filter(|_| !stop());
             let games: crate::Result<Vec<_>> = indices.map_while(whole).collect();
             Some(games).filter(|games| !games.as_ref().is_ok_and(Vec::is_empty))
         };
@@ -112,53 +109,6 @@ impl Selfplay {
         out.result(&summary, summary.text())?;
         interrupt::check()
     }
-
-    fn play(
-        &self,
-        start: &State,
-        index: u64,
-        stop: &mut dyn FnMut() -> bool,
-    ) -> crate::Result<Played> {
-        let (seed, limit) = (rng::hash([self.seed, index]), start.room_for(self.max_actions));
-        if self.agent.is_none() && self.out.path.is_none() {
-            let Playout { outcome, actions, turns } = start.playout_until(seed, limit, stop);
-            return Ok(Played { outcome, turns, actions: actions as usize, record: None });
-        }
-        let mut state = start.clone();
-        match &self.agent {
-            Some(spec) => play_with(Agent::new(spec, seed)?, &mut state, limit, stop)?,
-            None => _ = state.play_randomly_until(seed, limit, stop),
-        }
-        let record =
-            (self.out.path.is_some() && !stop()).then(|| self.record(&state, index)).transpose()?;
-        let actions = state.history().len() - start.history().len();
-        Ok(Played { outcome: state.outcome(), turns: state.turns(), actions, record })
-    }
-
-    fn record(&self, state: &State, index: u64) -> crate::Result<String> {
-        memory::ensure(state.history().len() * RECORD_WORK_BYTES)?;
-        let (mut record, agent) = (Record::from(state), self.agent.as_deref().unwrap_or("random"));
-        record.tags.extend(Player::BOTH.map(|player| (player.name().into(), agent.into())));
-        record.tags.insert("seed".into(), self.seed.into());
-        record.tags.insert("index".into(), index.into());
-        Ok(record.to_json())
-    }
-}
-
-fn play_with(
-    mut agent: Agent,
-    state: &mut State,
-    max_actions: u64,
-    stop: &mut dyn FnMut() -> bool,
-) -> crate::Result<()> {
-    for _ in 0..max_actions {
-        if state.outcome().is_some() || stop() {
-            break;
-        }
-        let choice = agent.choose_until(state, Limits::default(), stop)?;
-        state.apply(choice.action)?;
-    }
-    Ok(())
 }
 
 impl Summary {

@@ -78,7 +78,7 @@ impl Progress {
         };
         let habits = habits(&theirs.iter().map(|turn| turn.1).collect::<Vec<_>>());
         let repeats = ours.len() - ours.iter().map(|turn| turn.1).collect::<BTreeSet<_>>().len();
-        let against_pacing = if habits.is_empty() { 0 } else { G::TUNING.impatience };
+        let against_pacing = if habits.is_empty() { 0 } else { G::TUNING.drive_weight };
         let strength =
             against_pacing.max(repeats as i32 - 2).max((lead - LEAD) / LEAD_STEP).min(FULL);
         Self { urge: Urge { player, strength, baseline: judge.game.drive(start) }, visited, habits }

@@ -146,12 +146,12 @@ impl Catalogue {
         } else if template.is_empty() {
             return Err("it is empty; leave it out to keep the English".into());
         }
-        let details = match messages::entry(word) {
-            Ok(entry) => entry.details,
-            Err(_) if word.starts_with("piece.") => {
+        let details = match ENTRIES.iter().find(|entry| entry.code == word) {
+            Some(entry) => entry.details,
+            None if word.starts_with("piece.") => {
                 &[("owner", Type::Player), ("square", Type::Square)]
             }
-            Err(_) => &[],
+            None => &[],
         };
         let mut count = 0;
         for part in parse(template)? {
@@ -181,10 +181,11 @@ impl Catalogue {
             Type::Player => "player.",
             _ => return false,
         };
-        let is_it = |key: &str| {
-            key.starts_with(family) && key.split_once(':').is_some_and(|parts| parts.1 == form)
+        let has_it = |&(key, _): &(&str, _)| match key.split_once(':') {
+            Some((_, built_in)) => built_in == form,
+            None => self.replaced.contains_key(&format!("{key}:{form}")),
         };
-        self.replaced.keys().any(|key| is_it(key)) || WORDS.iter().any(|word| is_it(word.0))
+        WORDS.iter().filter(|word| word.0.starts_with(family)).any(has_it)
     }
 
     fn template(&self, key: &str) -> Option<&str> {

@@ -14,15 +14,16 @@ use crate::board::details::{Detail, Details, PlacedPiece};
 use crate::board::{Player, Square};
 
 impl Details {
-    /// Reads the `details` of an explanation's JSON, given its `code`.
+    /// For the bindings: reads the `details` of an explanation's JSON, given its `code`.
     ///
     /// # Errors
     ///
     /// [`InvalidArgument`](ErrorKind::InvalidArgument) for an unknown code, and
     /// [`InvalidData`](ErrorKind::InvalidData) for details that are not that code's.
+    #[doc(hidden)]
     pub fn from_json(code: &str, json: &str) -> Result<Self> {
-        let mut given: Map<_, _> = json::read("the details", json, MAX_TEXT_BYTES)?;
         let (mut details, mut wanted) = (Vec::new(), messages::entry(code)?.details);
+        let mut given: Map<_, _> = json::read("the details", json, MAX_TEXT_BYTES)?;
         while let Some((&(name, kind), rest)) = wanted.split_first() {
             let lacking = || invalid(format!("{code} needs the detail {name}"));
             let detail = read(kind, given.remove(name).ok_or_else(lacking)?);

@@ -16,27 +16,27 @@ pub(crate) struct Tuning {
     /// What each iteration adds.
     pub step: i32,
     /// What a quiet action loses for each doubling of its place in the order.
-    pub lateness: i32,
+    pub late_move_reduction: i32,
     /// What a quiet action loses besides, unless it is its turn's first.
-    pub sequel: i32,
+    pub later_action_reduction: i32,
     /// What `end` loses.
     pub end: i32,
     /// How much more than the depth that is left a turn's first action may lose, and be tried.
     pub slack: i32,
     /// The same for any action, while all that were tried lose the game.
-    pub despair: i32,
+    pub losing_slack: i32,
     /// From this depth on, quiet actions are evaluated before they are put in order.
     pub glance: i32,
     /// The score that a turn is not expected to cost.
     pub margin: i32,
     /// The most that an action's record adds to its place in the order, as a score.
-    pub merit: i32,
+    pub history: i32,
     /// What an optional action has to gain, or else the player ends its turn.
-    pub idleness: i32,
+    pub end_bonus: i32,
     /// The sixteenths of the drive that count against an opponent who only paces.
-    pub impatience: i32,
+    pub drive_weight: i32,
     /// What a plan against one may cost, for each of its last turns in which it did.
-    pub daring: i32,
+    pub plan_bonus: i32,
 }
 
 /// What an action leaves, if its turn then ends.

@@ -17,10 +17,14 @@
 //! ```
 
 pub(crate) mod action_list;
+#[cfg(feature = "cli")]
+pub(crate) mod entry;
 // For the Python package. It is no part of the stable API.
 #[doc(hidden)]
 pub mod examples;
 pub(crate) mod lines;
+#[cfg(feature = "cli")]
+pub(crate) mod selfplay;
 pub(crate) mod stream;
 pub(crate) mod text;
 

@@ -125,7 +125,7 @@ impl State {
         if turns == 0 {
             return Err(Error::argument("a win takes at least 1 turn"));
         } else if self.is_setting_up() {
-            return Err(Error::argument("the set-up is not over"));
+            return Err(Error::argument("the set-up is not over: place all the pieces first"));
         }
         Ok(on_game!(&self.history, |History { game, position, .. }| {
             engine::solve(game, position, turns as u8, nodes, stop)

@@ -40,7 +40,7 @@ fn no_field_of_a_result_has_gone_or_changed_its_type() {
         assert!(lost.is_empty(), "{arguments}: {lost:?} are not in {found:#?}");
         commands.extend(arguments.split(' ').next());
     }
-    assert_eq!(commands.len(), 11);
+    assert_eq!(commands.len(), 12);
 }
 
 #[test]

@@ -181,6 +181,7 @@ fn keywords_select_by_name_and_by_rule() {
         assert_eq!(shell.json(&format!("outflank check a.toml {flags}"), 0)["passed"], count);
     }
     shell.fails("outflank check a.toml -k bishop", 2, "no check in a.toml matches \"bishop\"");
+    shell.fails("outflank check a.toml -k a.toml -k bishop", 2, "matches \"bishop\"");
     shell.fails("outflank check a.toml -k ''", 2, "a keyword is empty");
 }
 

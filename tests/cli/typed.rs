@@ -77,14 +77,22 @@ fn what_contradicts_the_game_is_refused_with_its_line() {
         ("f4-f6 h4-h6 White wins", 2, "1: action 3: \"wins\" is not an action"),
         (&format!("{over}# 0-1 {{so}}"), 1, "2: the record says \"Black wins"),
         ("[Result \"2-0\"]\nf4-f6", 2, "1: the result \"2-0\" is not"),
-        ("[Reason \"timeout\"]", 2, "1: a game that ends by timeout has a result"),
+        ("[Reason \"timeout\"]", 2, "1: a game that ends by timeout needs a result"),
         ("[Reason \"checkmate\"]\n1-0", 1, "2: the record says \"White wins (checkmate)\""),
         (&format!("{over} 0-1"), 1, "2: the record says \"Black wins (leader_captured)\""),
         (&format!("{over} *"), 1, "2: the record says \"unfinished\""),
-        ("f4-f6 {and then\nend", 2, "2: a comment has no closing brace"),
+        ("f4-f6 {and then\nend", 2, "2: the comment \"{and then\" has no closing brace"),
+        (
+            "f4-f6 {so\n[Game \"manevar\"]\nh4-h6 {ok} end",
+            2,
+            "3: the comment \"{so\" has no closing",
+        ),
+        ("[Rule \"mate=off\"]\nf4-f6", 2, "1: Rule is no field; did you mean Rules?"),
+        ("[Mate off]\nf4-f6", 2, "1: Mate is no field; did you mean Rules?"),
+        ("[Reslt 1-0]\nf4-f6", 2, "1: Reslt is no field; did you mean Result?"),
         ("[Event \"a\"\nf4-f6", 2, "1: \"[Event \\\"a\\\"\" is no tag"),
         ("[A 1]\n[A 2]", 2, "2: the tag \"A\" is given twice"),
-        ("[Game \"bayonet\"]", 2, "1: the tag Game is not what was given"),
+        ("[Game \"bayonet\"]", 2, "1: the tag Game is \"bayonet\", and the options say manevar"),
         ("[Rules \"mate=of\"]", 2, "1: unknown value of mate"),
     ] {
         shell.write("a.txt", typed);
@@ -94,6 +102,17 @@ fn what_contradicts_the_game_is_refused_with_its_line() {
     shell.fails("outflank replay a.txt", 2, "or give --game bayonet or --game manevar");
     shell.fails("echo '// x' | outflank replay -", 2, "a comment, which JSON does not allow");
     shell.fails("outflank replay a.txt --out b --html b", 2, "the same file");
+    shell.fails("outflank puzzles a.txt -g manevar --out p.JSON", 2, "puzzles are written as TOML");
+}
+
+#[test]
+fn a_tag_that_looks_like_a_slip_is_kept_in_quotes() {
+    let shell = Shell::new();
+    shell.write("a.txt", "[Game manevar] [\"rule\" 1] [Season 2]\nf4-f6");
+    let text = shell.ok("outflank replay a.txt --text --out a.jsonl");
+    assert!(text.contains("[\"rule\" 1]") && text.contains("[Season 2]"), "{text}");
+    let ran = shell.run("outflank replay a.jsonl --game manevar --rule mate=off");
+    assert!(ran.stderr.contains("a.jsonl holds records, which carry their own"), "{}", ran.stderr);
 }
 
 #[test]

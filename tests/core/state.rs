@@ -55,6 +55,9 @@ fn a_refused_position_names_each_cause() {
         "invalid position: White has 7 soldiers, and B3 gives 6; \
          Black's clock cannot run without its freed prisoner on the board"
     );
+    let error =
+        State::from_position(GameKind::Manevar, "kk11/13/13/13/13/13/13/13/13/13/13/K12 w - 0");
+    assert!(error.unwrap_err().to_string().contains("Black has 2 of the Leader"));
 }
 
 #[test]

@@ -220,3 +220,14 @@ fn an_analysis_searches_a_turn_that_leaves_no_choice() {
     let lines = Agent::new("alphabeta:level=6", 0).unwrap().analyse(&state, 1).unwrap();
     assert_eq!(lines[0].wins_in, Some(-2));
 }
+
+#[test]
+fn an_analysis_of_a_set_up_sees_no_lead() {
+    let (mut state, agent) =
+        (State::new(GameKind::Bayonet), Agent::new("alphabeta:level=3", 0).unwrap());
+    while state.position().contains("place") {
+        let lines = agent.analyse(&state, 2).unwrap();
+        assert!(lines.iter().all(|line| line.value.abs() < 0.3), "{state:?} {lines:?}");
+        state.apply(lines[0].actions[0]).unwrap();
+    }
+}

@@ -183,3 +183,21 @@ IS(std::declval<const TreeSearch &>().num_leaves(), size_t);
 IS(std::declval<const TreeSearch &>().leaf_trees(), vector<int32_t>);
 IS(TreeResults::legal_q, Span<float>);
 IS(BatchOptions::record, bool);
+IS(BatchOptions::borrow, bool);
+IS(true ? games.step_async(actions) : games.step_async(actions, Outputs{}, bytes), Result<>);
+IS(true ? games.step_wait() : games.set_opponent(text), Result<>);
+
+IS(true ? game.undo_turn() : game.redo_turn(), Result<size_t>);
+IS(game.redo(), Result<int32_t>);
+IS(state.can_redo(), bool);
+IS(state.repetition_key(), uint64_t);
+IS(state.path(0), Result<vector<Square>>);
+IS(game.apply_at(0, 0), Result<>);
+
+IS(true ? Catalogue::create() : Catalogue::create(text), Result<Catalogue>);
+IS(Catalogue::create()->to_json(), string);
+IS(Catalogue::create()->message(*state.explain(0)), Result<string>);
+IS(Catalogue::create()->message(*state.explain_outcome()), Result<string>);
+IS(Explanation::code + OutcomeExplanation::code + Details::json, string);
+IS(true ? Explanation::details : OutcomeExplanation::details, Details);
+IS(Details::by_name, std::map<string, Detail>);

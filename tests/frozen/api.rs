@@ -372,7 +372,7 @@ fn clients_and_messages(state: &State) -> Result<()> {
         ending.map(|it| (it.to_string(), it.code, it.details)) => Option<(String, &'static str, Details)>;
         (why.details.get(""), why.details.iter().next()) => (Option<&Detail>, Option<(&'static str, &Detail)>);
         |it: PlacedPiece| (it.square, it.piece) => fn(PlacedPiece) -> (Square, Piece);
-        Details::from_json => fn(&str, &str) -> Result<Details>;
+        [outflank::limits::MAX_CATALOGUE_BYTES, outflank::limits::MAX_TEMPLATE_BYTES] => [usize; 2];
         Catalogue::from_json => fn(&str) -> Result<Catalogue>;
         Catalogue::default().to_json() => String;
         Catalogue::message => fn(&Catalogue, &str, &Details) -> Result<String>;

@@ -2,6 +2,8 @@
 
 extern crate self as outflank;
 
+#[path = "../tests/core/clients.rs"]
+mod clients;
 #[path = "../tests/core/conformance.rs"]
 mod conformance;
 #[path = "../tests/core/encodings.rs"]
@@ -10,6 +12,8 @@ mod encodings;
 mod examples;
 #[path = "../tests/core/extremes.rs"]
 mod extremes;
+#[path = "../tests/core/messages.rs"]
+mod messages;
 #[path = "../tests/core/properties"]
 mod properties {
     mod actions;

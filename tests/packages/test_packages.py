@@ -89,7 +89,7 @@ def test_the_sdist(clone, tmp_path):
 
 def test_the_wheel(clone, tmp_path):
     run("make", "dist-wheel", cwd=clone)
-    [wheel] = clone.glob("dist/*-abi3-manylinux_2_17_*.whl")
+    [wheel] = clone.glob("dist/*-abi3-*manylinux_2_17_*.whl")
     check_with_pip(wheel, tmp_path)
 
 

@@ -24,6 +24,27 @@ public static class BatchTests
         Throws<InvalidPositionException>(() => State.FromPacked(rules, row));
     }
 
+    public static void APatchedMaskAndAStepThatOverlapsAgree()
+    {
+        var rules = new Rules("manevar");
+        using var batch = new Batch(rules, 2, new BatchOptions { Seat = Seat.White, Borrow = true });
+        using var twin = new Batch(rules, 2, new BatchOptions { Seat = Seat.White, Opponent = "greedy" });
+        var (actions, lent, mask) = (new int[2], new sbyte[2 * rules.NumActions], new sbyte[2 * rules.NumActions]);
+        Throws<ArgumentNullException>(() => batch.SetOpponent(null!));
+        batch.SetOpponent("greedy");
+        for (int step = 0; step < 20; step++)
+        {
+            twin.SampleActions(actions);
+            batch.SampleActions(actions);
+            twin.StepAsync(actions);
+            batch.Step(actions, new Outputs { ActionMask = lent });
+            Throws<OutflankException>(() => twin.State(0));
+            twin.StepWait();
+            twin.Observe(new Outputs { ActionMask = mask });
+            Same(mask, lent);
+        }
+    }
+
     public static void EveryOutputMatchesASingleState()
     {
         const int Size = 3;

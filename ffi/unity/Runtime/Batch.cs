@@ -73,6 +73,14 @@ namespace Outflank
         /// <summary>A copy with threads of its own, which goes on exactly as the original would.</summary>
         public Batch Copy() => new Batch((outflank_batch*)Handle.Get(IntPtr.Zero, (b, v) => outflank_batch_copy(b, (outflank_batch**)v)));
 
+        /// <summary>Lets the games under way go on against the agent of this spec.</summary>
+        public void SetOpponent(string spec)
+        {
+            using var text = new Utf8(spec, nameof(spec));
+            using var batch = Handle.Use();
+            Errors.Check(outflank_batch_set_opponent(batch.Pointer, text.Start, text.Length));
+        }
+
         /// <summary>Restarts every game. With a seed, the batch is as if it had just been made with that seed.</summary>
         public void Reset(in Outputs outputs = default, ulong? seed = null) =>
             outputs.Write(Handle, (batch, given, o) =>
@@ -113,15 +121,30 @@ namespace Outflank
         /// <exception cref="IllegalActionException">With the game's index, unless such actions forfeit.</exception>
         public void Step(ReadOnlySpan<int> actions, in Outputs outputs = default, ReadOnlySpan<bool> active = default)
         {
-            if (!active.IsEmpty && active.Length != actions.Length)
-            {
-                throw new ArgumentException($"It has {active.Length} values, for {actions.Length} actions.", nameof(active));
-            }
+            CheckFlags(actions, active);
             fixed (void* ids = &actions.Start(), playing = &active.Start())
             {
                 outputs.Write(Handle, (batch, step, o) => outflank_batch_step(batch, (int*)step.ids, (byte*)step.playing, (nuint)step.count, o),
                     (ids: (IntPtr)ids, playing: (IntPtr)playing, count: actions.Length));
             }
+        }
+
+        /// <summary>Starts <see cref="Step"/> on a thread of the batch's own. Calls that read or change the games fail until <see cref="StepWait"/>.</summary>
+        public void StepAsync(ReadOnlySpan<int> actions, ReadOnlySpan<bool> active = default)
+        {
+            CheckFlags(actions, active);
+            using var batch = Handle.Use();
+            fixed (void* ids = &actions.Start(), playing = &active.Start())
+            {
+                Errors.Check(outflank_batch_step_async(batch.Pointer, (int*)ids, (byte*)playing, (nuint)actions.Length, null));
+            }
+        }
+
+        /// <summary>Waits for the step that was started, and throws what <see cref="Step"/> would. <see cref="Observe"/> then gives its outputs.</summary>
+        public void StepWait()
+        {
+            using var batch = Handle.Use();
+            Errors.Check(outflank_batch_step_wait(batch.Pointer));
         }
 
         /// <summary>Writes the outputs of the last reset or step again.</summary>
@@ -182,6 +205,14 @@ namespace Outflank
             Stopper.Dispose();
         }
 
+        private static void CheckFlags(ReadOnlySpan<int> actions, ReadOnlySpan<bool> active)
+        {
+            if (!active.IsEmpty && active.Length != actions.Length)
+            {
+                throw new ArgumentException($"It has {active.Length} values, for {actions.Length} actions.", nameof(active));
+            }
+        }
+
         private int Final<T>(uint format, Span<T> buffer) where T : unmanaged =>
             Handle.Fill((batch, how, b, c, n) => outflank_batch_final_observations(batch, how, b, c, n), format, buffer);
 
@@ -210,6 +241,7 @@ namespace Outflank
                 opponent = opponent.Start,
                 opponent_len = opponent.Length,
                 record = options.Record ? 1 : 0,
+                borrow = options.Borrow ? 1 : 0,
             };
             using var game = Errors.NotNull(rules, nameof(rules)).Handle.Use();
             outflank_batch* native;

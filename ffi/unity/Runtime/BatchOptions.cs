@@ -61,5 +61,8 @@ namespace Outflank
 
         /// <summary>Whether it keeps each game's actions, so that the batch's states have their histories.</summary>
         public bool Record { get; set; }
+
+        /// <summary>A promise that every call gets the same <see cref="Outputs.ActionMask"/>, which you only read. The batch then changes only the values that differ.</summary>
+        public bool Borrow { get; set; }
     }
 }

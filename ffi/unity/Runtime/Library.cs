@@ -10,7 +10,7 @@ namespace Outflank
     {
         private static volatile bool loaded;
 
-        /// <summary>Its release, such as "1.0.0".</summary>
+        /// <summary>Its release, such as "1.1.0".</summary>
         public static string Version
         {
             get

@@ -233,6 +233,7 @@ class VectorEnv:
         """The games and the random numbers to come, as numbers and tensors for `torch.save`."""
         return {
             "version": _STORED_VERSION,
+            "rules": State(self._rules).key,
             "seed": self._seed,
             "tick": int(self._counters[0, _TICK]),
             "positions": self.positions(),
@@ -241,13 +242,19 @@ class VectorEnv:
 
     @atomic
     def load_state_dict(self, stored: Mapping[str, Any]) -> None:
-        """Resumes a `state_dict` from any device exactly, given the same rules, size and start."""
+        """Resumes a `state_dict` from any device exactly, given the same `start`."""
         self._load(stored)
 
     def _load(self, stored: Mapping[str, Any]) -> None:
-        if stored.get("version") != _STORED_VERSION:
-            message = f"the state_dict has version {stored.get('version')}"
+        if "version" not in stored:
+            raise OutflankError("this is no state_dict of a VectorEnv: it has no version")
+        if stored["version"] != _STORED_VERSION:
+            message = f"the state_dict has version {stored['version']}"
             raise OutflankError(f"{message}, and this release reads {_STORED_VERSION}")
+        if "rules" in stored and stored["rules"] != State(self._rules).key:
+            raise OutflankError(f"the state_dict is of other rules than {self._rules!r}")
+        if (games := len(stored["rounds"])) != self._games:
+            raise OutflankError(f"the state_dict has {games} games, and not {self._games}")
         seed, tick = (_native.read_seed(stored[name]) for name in ("seed", "tick"))
         rounds = self._device.read("rounds", stored["rounds"].to(self.device), ["int64"])
         _kernels.check_shape("the state_dict's rounds", rounds, (self._games,))
@@ -294,7 +301,7 @@ class VectorEnv:
 
     def _set_counters(self, seed: int, tick: int) -> None:
         for column, value in [(_SEED, seed), (_TICK, tick)]:
-            self._counters[:, column].fill_(value - (value >> 63 << 64))
+            self._counters[:, column].fill_(_kernels.signed(value))
         self._seed = seed
 
     def _replace(self, indices: Any, rows: Any) -> None:

@@ -145,6 +145,16 @@ class TreeSearch:
         return len(self._trees["trees"])
 
     @property
+    def simulations(self) -> int:
+        """What a search adds to each tree, unless it is given fewer."""
+        return self._simulations
+
+    @property
+    def leaves_per_tree(self) -> int:
+        """The most leaves that a tree hands out at a time."""
+        return self._width
+
+    @property
     def seed(self) -> int:
         """The seed that was set last."""
         return self._seed
@@ -160,7 +170,7 @@ class TreeSearch:
         counters = self._trees["counters"]
         if seed is not None:
             self._seed = seed = _native.read_seed(seed)
-            counters[:, _SEED].fill_(seed - (seed >> 63 << 64))
+            counters[:, _SEED].fill_(_kernels.signed(seed))
             counters[:, _SEARCHES].zero_()
         counters[:, _PLANTED].zero_()
 

@@ -62,6 +62,28 @@ pub(crate) trait Cpu: Copy {
         found
     }
 
+    /// Lists the bits of each set, ascending, as the set's number plus their cells, modulo 2^16. A set
+    /// has a rank of `FILES` cells in each 16 bits. Returns the length. There are at most 96 sets, and
+    /// `ids` has room for 288 more than they hold.
+    #[inline(always)]
+    fn list_cells<const FILES: u16>(
+        self,
+        sets: impl Iterator<Item = (u16, [u64; 4])>,
+        ids: &mut [u16],
+    ) -> usize {
+        let mut len = 0;
+        for (base, words) in sets {
+            for (mut word, first_rank) in words.into_iter().zip([0, 4, 8, 12]) {
+                while word != 0 {
+                    let bit = word.trailing_zeros() as u16;
+                    ids[len] = base.wrapping_add((first_rank + bit / 16) * FILES + bit % 16);
+                    (len, word) = (len + 1, word & (word - 1));
+                }
+            }
+        }
+        len
+    }
+
     /// The dot product of `inputs` with each of eight rows. It wraps.
     #[cfg(not(target_os = "cuda"))]
     #[inline(always)]

@@ -11,10 +11,11 @@ use clap::{ArgGroup, Args};
 
 use super::exit::{Exit, Result};
 use super::files::{self, Records};
-use super::games::{Entry, Game, Input};
+use super::games::Input;
 use super::output::Output;
 use super::wording::counted;
 use super::{interrupt, values};
+use crate::record::entry::{Entry, Game};
 use crate::render::Notes;
 use crate::search::review::{Review, Reviewed};
 use reviewing::Reviewing;
@@ -77,7 +78,9 @@ impl Replay {
         })?;
         if summary.invalid == 0 && summary.seen < self.only.unwrap_or(1) {
             let games = counted(summary.seen, "game");
-            return Err(Exit::usage(format_args!("the input holds {games}")));
+            let asked = self.only.map(|only| format!(", and --only asks for game {only}"));
+            let asked = asked.unwrap_or_default();
+            return Err(Exit::usage(format_args!("the input holds {games}{asked}")));
         }
         // A run that has stopped at a bad game replaces no older file.
         let records = records.filter(|_| summary.invalid == summary.torn || self.keep_going);

@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::reviewing;
 use crate::State;
-use crate::cli::games::Game;
+use crate::cli::exit::Exit;
 use crate::cli::show;
 use crate::cli::wording::{counted, tallied};
+use crate::record::entry::Game;
 use crate::search::arena::Tally;
 use crate::search::review::Review;
 
@@ -66,8 +67,9 @@ impl Summary {
 
     pub fn add(&mut self, file: &str, game: Game, review: Option<Review>) {
         let Game { line, state, turns_before, tags, fault, .. } = game;
-        if let Some((status, error)) = &fault {
-            (self.invalid, self.status) = (self.invalid + 1, self.status.max(*status));
+        if let Some((is_illegal, error)) = &fault {
+            let status = Exit::status(*is_illegal);
+            (self.invalid, self.status) = (self.invalid + 1, self.status.max(status));
             self.problems.extend((self.problems.len() < MAX_PROBLEMS).then(|| Problem {
                 file: file.into(),
                 line,

@@ -6,7 +6,7 @@ native_TESTS += test-kernels
 
 PTX := src/cuda/kernels.ptx
 KERNELS := src/cuda/kernels
-KERNEL_SOURCES = $(shell find src/{base,board,games,packed} $(KERNELS) -name '*.rs' ! -name tests.rs ! -name avx2.rs \
+KERNEL_SOURCES = $(shell find src/{base,board,games,packed} $(KERNELS) -name '*.rs' ! -name tests.rs ! -path '*/avx2/*' \
 	| LC_ALL=C sort | xargs grep -L '^.!\[cfg(not(target_os = "cuda"))\]')
 KERNEL_STAMP = // Written by `make kernels`, from sources with the digest $(shell \
 	{ cat $(KERNEL_SOURCES) $(KERNELS)/{compile,registers.awk}; grep -A1 '^name = "libm"' Cargo.lock; } | git hash-object --stdin)

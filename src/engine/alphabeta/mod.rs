@@ -134,7 +134,11 @@ impl<'n, G: Evaluation> AlphaBeta<'n, G> {
         let rest = line.strip_prefix(&actions[..]).unwrap_or_default();
         if rest.is_empty() {
             let outcome = with_cpu!(|cpu| judge.game.generate(cpu, &position, &mut legal));
-            let glance = || with_cpu!(|cpu| -judge.evaluate(cpu, &position));
+            // A board on which the other side has yet to set up says nothing.
+            let glance = || match G::is_setting_up(&position) {
+                true => 0,
+                false => with_cpu!(|cpu| -judge.evaluate(cpu, &position)),
+            };
             let is_searched = actions == *line && score > -INFINITE;
             score = outcome.map_or_else(
                 || if is_searched { score } else { glance() },

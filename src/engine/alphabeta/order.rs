@@ -51,14 +51,14 @@ pub(super) struct Record {
     /// What it added to the evaluation when it was last looked at.
     gain: i16,
     /// How well it has done, within ±8,192.
-    merit: i16,
+    history: i16,
 }
 
 impl Record {
-    /// `weight` is the most that its merit counts for.
+    /// `weight` is the most that its history counts for.
     #[inline(always)]
     pub fn priority(self, weight: i32) -> i32 {
-        i32::from(self.gain) + ((i32::from(self.merit) * weight) >> 13)
+        i32::from(self.gain) + ((i32::from(self.history) * weight) >> 13)
     }
 
     #[inline(always)]
@@ -69,7 +69,8 @@ impl Record {
     /// The deeper the search, the more its result counts.
     #[inline(always)]
     pub fn note_result(&mut self, is_best: bool, depth: i32) {
-        let change = if is_best { (8192 - self.merit) / 32 } else { (-8192 - self.merit) / 128 };
-        self.merit += change * (1 + depth / TURN).clamp(1, 8) as i16;
+        let change =
+            if is_best { (8192 - self.history) / 32 } else { (-8192 - self.history) / 128 };
+        self.history += change * (1 + depth / TURN).clamp(1, 8) as i16;
     }
 }

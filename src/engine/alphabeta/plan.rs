@@ -24,8 +24,8 @@ impl Plan {
     }
 
     /// How much worse its first action may be than the best.
-    pub fn daring<G: Evaluation>(&self) -> i32 {
-        G::TUNING.daring * self.habits.len() as i32
+    pub fn plan_bonus<G: Evaluation>(&self) -> i32 {
+        G::TUNING.plan_bonus * self.habits.len() as i32
     }
 
     /// Keeps the candidates that it looks at. The opponent keeps to its habits while it can, and the
@@ -41,7 +41,7 @@ impl Plan {
         let expected = if settled { &self.habits[..] } else { end.as_slice() };
         let listed = |&id: &u16| candidates.iter().copied().find(|candidate| candidate.id() == id);
         match expected.iter().find_map(listed) {
-            Some(only) if !is_ours || (!settled && G::TUNING.idleness > 0) => {
+            Some(only) if !is_ours || (!settled && G::TUNING.end_bonus > 0) => {
                 *candidates = vec![only]
             }
             _ => candidates.retain(|candidate| Some(candidate.id()) != free),

@@ -145,7 +145,7 @@ impl<'n, G: Evaluation> Search<'n, G> {
         let ids = usize::from(end.max(free).unwrap_or(u16::MAX)) + 1;
         let noise = match () {
             () if G::is_setting_up(&root) => style.noise.max(SET_UP_NOISE),
-            () if G::is_pressed(&root) || (G::TUNING.idleness > 0 && !G::is_settled(&root)) => 0,
+            () if G::is_pressed(&root) || (G::TUNING.end_bonus > 0 && !G::is_settled(&root)) => 0,
             () => style.noise,
         };
         let mut search = Self {
@@ -199,8 +199,8 @@ impl<'n, G: Evaluation> Search<'n, G> {
 
     /// Goes on until it is done or has seen `until` nodes in all.
     pub fn run(&mut self, until: u64) {
-        if let Some((nodes, daring)) =
-            self.plan.as_ref().map(|plan| (plan.nodes, plan.daring::<G>()))
+        if let Some((nodes, plan_bonus)) =
+            self.plan.as_ref().map(|plan| (plan.nodes, plan.plan_bonus::<G>()))
         {
             self.steps(until.min(nodes));
             // Nothing that it finds is proven.
@@ -208,7 +208,7 @@ impl<'n, G: Evaluation> Search<'n, G> {
             if self.nodes < nodes && !self.done {
                 return;
             }
-            (self.plan, self.planned) = (None, (self.line[0], daring));
+            (self.plan, self.planned) = (None, (self.line[0], plan_bonus));
             self.restart();
         }
         self.steps(until);
@@ -311,10 +311,10 @@ impl<'n, G: Evaluation> Search<'n, G> {
     /// What the player's style adds to an action of the root.
     fn root_bias(&self, id: u16) -> i32 {
         let error = rng::hash([self.salt, id.into()]) % (self.style.noise as u64 + 1);
-        let daring = if self.planned.0 == id { self.planned.1 } else { 0 };
+        let plan_bonus = if self.planned.0 == id { self.planned.1 } else { 0 };
         error as i32
-            + daring
-            + if [self.end, self.free].contains(&Some(id)) { G::TUNING.idleness } else { 0 }
+            + plan_bonus
+            + if [self.end, self.free].contains(&Some(id)) { G::TUNING.end_bonus } else { 0 }
     }
 
     /// Glances at one more of the root's actions. Even the shortest search then has a fair choice.
@@ -352,7 +352,7 @@ impl<'n, G: Evaluation> Search<'n, G> {
         let (game, position, candidates) =
             (&self.judge.game, &frame.position, &mut self.candidates);
         let ids = game.list(cpu, position, &self.legal, &mut self.buffer);
-        let priority = |id| self.records[record_of::<G>(position, id)].priority(G::TUNING.merit);
+        let priority = |id| self.records[record_of::<G>(position, id)].priority(G::TUNING.history);
         candidates.extend(ids.iter().map(|&id| Candidate::new(priority(id), id)));
         let mut promote = |id, priority| {
             if let Ok(index) = ids.binary_search(&id) {
@@ -382,7 +382,7 @@ impl<'n, G: Evaluation> Search<'n, G> {
         if score.abs() < LIKELY {
             *record = here;
         }
-        self.candidates[index] = Candidate::new(here.priority(G::TUNING.merit), id);
+        self.candidates[index] = Candidate::new(here.priority(G::TUNING.history), id);
         self.nodes += 1;
     }
 
@@ -405,10 +405,10 @@ impl<'n, G: Evaluation> Search<'n, G> {
         } else if next.is_quiet() {
             let losing = frame.tried > 0 && frame.best <= -LIKELY;
             let doublings = (u64::from(frame.quiet_tried + 1).pow(4)).ilog2() as i32;
-            let reduction =
-                tuning.lateness * doublings / 4 + if settled { 0 } else { tuning.sequel };
-            let slack =
-                if settled { tuning.slack } else { 0 } + if losing { tuning.despair } else { 0 };
+            let reduction = tuning.late_move_reduction * doublings / 4
+                + if settled { 0 } else { tuning.later_action_reduction };
+            let slack = if settled { tuning.slack } else { 0 }
+                + if losing { tuning.losing_slack } else { 0 };
             if reduction > frame.depth.max(0) + slack && frame.best > -INFINITE {
                 return None;
             } else if frame.glance.is_none() && (frame.wants_glance || losing) {

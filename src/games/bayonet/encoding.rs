@@ -1,9 +1,9 @@
 //! Bayonet's action ids. They are frozen; `docs/encodings.md` describes them.
 
-use super::Bayonet;
-use super::moves::{Action, Legal, shift};
+use super::moves::{Action, Legal, by_direction, shift};
 use super::position::{Phase, Position, SOLDIERS};
-use crate::board::cpu::ON_GPU;
+use super::{Bayonet, STANDARD};
+use crate::board::cpu::{Cpu, ON_GPU};
 use crate::board::{Direction, Intent, STRAIGHT, Size, Word};
 use crate::games::{IdBuffer, Shape};
 
@@ -112,36 +112,35 @@ pub(super) fn encode<W: Word>(game: &Bayonet<W>, Action { from, to }: Action) ->
 }
 
 /// Visits the planes that may hold a legal action, ascending, each as its first id and the squares
-/// that act in it. Returns the id of `end`, which `free` follows.
+/// that act in it; without `skips`, every plane of slides. Returns the id of `end`, which `free`
+/// follows.
 #[inline(always)]
 fn each_plane<W: Word>(
     size: Size,
     position: &Position<W>,
     legal: &Legal<W>,
+    skips: bool,
     mut visit: impl FnMut(u16, W),
 ) -> u16 {
     let first_id = |plane: usize| (plane * size.cells()) as u16;
     let mut first_plane = 0;
-    macro_rules! list_direction {
-        ($($direction:literal)*) => {$(
-            // `targets` is drawn back toward the pieces, which drop out as their slides end.
-            let (mut pieces, mut targets) = (position.occupied(), legal.targets[$direction]);
-            for plane in first_plane.. {
-                targets = shift(targets, ($direction + 2) % 4, 1);
-                pieces = pieces & targets;
-                visit(first_id(plane), pieces);
-                if !(pieces & shift(targets, ($direction + 2) % 4, 1)).any() {
-                    break;
-                }
-            }
-            first_plane += reach(size, $direction);
-        )*};
-    }
     if position.phase == Phase::Place {
         first_plane = placement_plane(size);
         visit(first_id(first_plane), legal.targets[0]);
     } else {
-        list_direction!(0 1 2 3);
+        by_direction!(|direction| {
+            // `targets` is drawn back toward the pieces, which drop out as their slides end.
+            let (mut pieces, mut targets) = (position.occupied(), legal.targets[direction]);
+            for plane in first_plane..first_plane + reach(size, direction) {
+                targets = shift(targets, (direction + 2) % 4, 1);
+                pieces = pieces & targets;
+                visit(first_id(plane), pieces);
+                if skips && !(pieces & shift(targets, (direction + 2) % 4, 1)).any() {
+                    break;
+                }
+            }
+            first_plane += reach(size, direction);
+        });
     }
     first_id(first_plane + 1)
 }
@@ -157,6 +156,7 @@ pub(super) fn each_id<W: Word>(
         game.size,
         position,
         legal,
+        true,
         #[inline(always)]
         |first, pieces| {
             pieces.bits().for_each(|bit| visit(first + cell_of(game, bit)));
@@ -168,10 +168,48 @@ pub(super) fn each_id<W: Word>(
 #[inline(always)]
 pub(super) fn list<'a, W: Word>(
     game: &Bayonet<W>,
+    cpu: impl Cpu,
     position: &Position<W>,
     legal: &Legal<W>,
     buffer: &'a mut IdBuffer,
 ) -> &'a [u16] {
+    let (len, end) = match position.phase {
+        Phase::Move if game.is_standard() => list_slides(cpu, position, legal, buffer),
+        _ => list_planes(game, position, legal, buffer),
+    };
+    buffer[len..len + 2].copy_from_slice(&[end, end + 1]);
+    &buffer[..len + legal.declarations as usize]
+}
+
+/// [`list_planes`] for the many slides of a move, on a board where a bit is a cell.
+#[inline(always)]
+fn list_slides<W: Word>(
+    cpu: impl Cpu,
+    position: &Position<W>,
+    legal: &Legal<W>,
+    buffer: &mut IdBuffer,
+) -> (usize, u16) {
+    let mut planes = [0; 28];
+    let end = each_plane(
+        STANDARD,
+        position,
+        legal,
+        false,
+        #[inline(always)]
+        |first, pieces| planes[usize::from(first / 64)] = pieces.halves()[0],
+    );
+    let sets = (0..).step_by(4 * 64).zip(planes.as_chunks().0.iter().copied());
+    (cpu.list_cells::<16>(sets, buffer), end)
+}
+
+/// Lists all but the declarations. Returns how many those are, and the id of `end`.
+#[inline(always)]
+fn list_planes<W: Word>(
+    game: &Bayonet<W>,
+    position: &Position<W>,
+    legal: &Legal<W>,
+    buffer: &mut IdBuffer,
+) -> (usize, u16) {
     let mut len = 0;
     // Four ids at a time are written, whether or not there are as many: a loop of uneven length
     // costs more than the spare stores.
@@ -179,6 +217,7 @@ pub(super) fn list<'a, W: Word>(
         game.size,
         position,
         legal,
+        true,
         #[inline(always)]
         |first, mut pieces| {
             let chunks = buffer[len..].as_chunks_mut::<4>().0;
@@ -194,8 +233,7 @@ pub(super) fn list<'a, W: Word>(
             }
         },
     );
-    buffer[len..len + 2].copy_from_slice(&[end, end + 1]);
-    &buffer[..len + legal.declarations as usize]
+    (len, end)
 }
 
 pub(super) fn intent(size: Size, id: u16) -> Option<Intent> {

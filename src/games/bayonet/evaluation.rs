@@ -20,17 +20,17 @@ const DECISIVE: i32 = 10_000;
 impl<W: Word> Evaluation for Bayonet<W> {
     const TUNING: Tuning = Tuning {
         step: 16,
-        lateness: 10,
-        sequel: 16,
+        late_move_reduction: 10,
+        later_action_reduction: 16,
         end: 0,
         slack: 16,
-        despair: 96,
+        losing_slack: 96,
         glance: 64,
         margin: 80,
-        merit: 128,
-        idleness: 12,
-        impatience: 8,
-        daring: 35,
+        history: 128,
+        end_bonus: 12,
+        drive_weight: 8,
+        plan_bonus: 35,
     };
     const FEATURES: usize = features::FEATURES;
 

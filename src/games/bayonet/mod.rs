@@ -24,6 +24,8 @@ use position::{Phase, Position};
 pub(crate) use rules::Bayonet;
 use rules::HouseRules;
 
+const STANDARD: Size = Size { files: 8, ranks: 8 };
+
 pub(crate) static PROFILE: Profile = Profile {
     name: "bayonet",
     rule_book: ('B', 18),
@@ -36,6 +38,14 @@ pub(crate) static PROFILE: Profile = Profile {
     board_rule: "B1",
     step_cost: 70,
 };
+
+impl<W: Word> Bayonet<W> {
+    /// Hot code is compiled apart for this board, where every length is a constant and a bit is a cell.
+    #[inline(always)]
+    fn is_standard(&self) -> bool {
+        self.size == STANDARD && W::STRIDE == STANDARD.files
+    }
+}
 
 impl<W: Word> Game for Bayonet<W> {
     type Position = Position<W>;
@@ -141,12 +151,12 @@ impl<W: Word> Game for Bayonet<W> {
     #[inline(always)]
     fn list<'a, C: Cpu>(
         &self,
-        _: C,
+        cpu: C,
         position: &Position<W>,
         legal: &Legal<W>,
         buffer: &'a mut IdBuffer,
     ) -> &'a [u16] {
-        encoding::list(self, position, legal, buffer)
+        encoding::list(self, cpu, position, legal, buffer)
     }
 
     #[inline(always)]

@@ -109,6 +109,8 @@ macro_rules! by_direction {
     };
 }
 
+pub(super) use by_direction;
+
 impl<W: Word> Bayonet<W> {
     #[inline(always)]
     pub(super) fn step(&self, set: W, direction: usize) -> W {

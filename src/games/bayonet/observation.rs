@@ -1,8 +1,8 @@
 //! Bayonet's observations. They are frozen; `docs/encodings.md` describes them.
 
-use super::Bayonet;
 use super::position::{Clock, Phase, Position};
 use super::rules::MAX_ESCAPE_TURNS;
+use super::{Bayonet, STANDARD};
 use crate::board::cpu::Cpu;
 use crate::board::plane::{self, Plane};
 use crate::board::{Player, Size, Square, Word};
@@ -91,9 +91,7 @@ pub(super) fn observe<W: Word>(
     out: &mut [u8],
 ) {
     let (size, View { sets, constants, turns }) = (game.size, View::new(game, position, viewer));
-    // Compiled apart for the standard board, where every length is a constant and a bit is a cell.
-    const STANDARD: Size = Size { files: 8, ranks: 8 };
-    if size == STANDARD && W::STRIDE == STANDARD.files {
+    if game.is_standard() {
         let (boards, rest) = out.split_at_mut(sets.len() * STANDARD.cells());
         for (plane, set) in boards.as_chunks_mut::<64>().0.iter_mut().zip(&sets) {
             let bits = set.halves()[0];

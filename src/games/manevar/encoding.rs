@@ -117,35 +117,9 @@ pub(super) fn each_id(legal: &Legal, mut visit: impl FnMut(u16)) {
 
 #[inline(never)]
 pub(super) fn list<'a>(cpu: impl Cpu, legal: &Legal, buffer: &'a mut IdBuffer) -> &'a [u16] {
-    // Most words are empty, and the rest have a few bits each: any branch on them is a coin toss.
-    // So the words go into a queue, each with the place of its next id, and a word that has given
-    // its lowest bit joins the end again if it has more.
     let len = compiled_for!(cpu, {
-        let (mut words, mut notes) = ([0; 256], [0; 256]);
-        let (mut head, mut tail, mut len) = (0u8, 0u8, 0);
-        let mut planes = legal.planes();
-        loop {
-            // The queue holds 255 words, so in theory it has to be filled twice.
-            for (plane, Wide(targets)) in planes.by_ref().take(85) {
-                for (word, offset) in targets.into_iter().zip([0, 52, 104]) {
-                    let base = BASES[usize::from(plane)].wrapping_add(offset);
-                    (words[usize::from(tail)], notes[usize::from(tail)]) =
-                        (word, len << 16 | u32::from(base));
-                    (tail, len) = (tail.wrapping_add(u8::from(word != 0)), len + word.count_ones());
-                }
-            }
-            if head == tail {
-                break len as usize;
-            }
-            while head != tail {
-                let (word, note) = (words[usize::from(head)], notes[usize::from(head)]);
-                let id = (note as u16).wrapping_add(CELL_OF[word.trailing_zeros() as usize]);
-                buffer[(note >> 16) as usize % buffer.len()] = id;
-                let rest = word & word.wrapping_sub(1);
-                (words[usize::from(tail)], notes[usize::from(tail)]) = (rest, note + (1 << 16));
-                (head, tail) = (head.wrapping_add(1), tail.wrapping_add(u8::from(rest != 0)));
-            }
-        }
+        let sets = legal.words().map(|(plane, words)| (BASES[usize::from(plane)], words));
+        cpu.list_cells::<13>(sets, buffer)
     });
     &buffer[..len]
 }

@@ -18,17 +18,17 @@ static NETWORK: Network<'_> = Network::read(&WEIGHTS.0);
 impl Evaluation for Manevar {
     const TUNING: Tuning = Tuning {
         step: 8,
-        lateness: 6,
-        sequel: 0,
+        late_move_reduction: 6,
+        later_action_reduction: 0,
         end: 12,
         slack: 4,
-        despair: 12,
+        losing_slack: 12,
         glance: 32,
         margin: 60,
-        merit: 32,
-        idleness: 0,
-        impatience: 16,
-        daring: 80,
+        history: 32,
+        end_bonus: 0,
+        drive_weight: 16,
+        plan_bonus: 80,
     };
     const FEATURES: usize = features::FEATURES;
 

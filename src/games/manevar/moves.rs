@@ -68,6 +68,13 @@ impl Legal {
         planes.map(|(&plane, &[a, b, c, ..])| (plane, Wide([a, b, c])))
     }
 
+    /// [`Legal::planes`] in whole registers.
+    #[inline(always)]
+    pub(super) fn words(&self) -> impl Iterator<Item = (u8, [u64; 4])> {
+        let whole = |words: &[u64; WORDS]| words[..].try_into().expect("a GPU makes no lists");
+        self.planes.iter().copied().zip(self.targets[..self.len].iter().map(whole))
+    }
+
     /// The actions that land on some squares.
     #[inline(always)]
     pub(super) fn onto(&self, squares: Wide) -> impl Iterator<Item = Action> {

@@ -9,6 +9,7 @@ pub(crate) mod kernel;
 mod nodes;
 mod options;
 mod selection;
+mod softmax;
 mod walk;
 
 pub(crate) use nodes::{Edge, Node, Nodes};

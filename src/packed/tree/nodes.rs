@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-/// No edge leads to the root, so its index also stands for "no child yet".
+/// No edge leads to the root, so its index also stands for "no child".
 pub(super) const ROOT: usize = 0;
 
 /// Values are for the side to act in the node's position. Any bytes are a node, and an [`Edge`].
@@ -11,6 +11,8 @@ pub(super) const ROOT: usize = 0;
 pub(crate) struct Node {
     /// The sum of the values that were backed up through here, `estimate` included.
     total: f64,
+    /// `total / visits`, which is read far more often than it changes.
+    pub(super) mean: f32,
     /// The network's value, or the result of a finished game.
     pub(super) estimate: f32,
     /// 0 until its estimate has been backed up.
@@ -19,10 +21,13 @@ pub(crate) struct Node {
     pub(super) waiting: u32,
     pub(super) parent: u32,
     first_edge: u32,
+    /// Few edges have a child, so the children are a list, in the order of their edges.
+    first_child: u32,
+    next_sibling: u32,
     /// 0 for a finished game, and until the node has its position.
     edge_count: u16,
-    /// The action that leads here.
-    pub(super) action: u16,
+    /// Which of its parent's edges leads here.
+    pub(super) edge: u16,
     player: u8,
 }
 
@@ -30,10 +35,6 @@ impl Node {
     #[inline(always)]
     pub fn edges(&self) -> Range<usize> {
         self.first_edge as usize..self.first_edge as usize + usize::from(self.edge_count)
-    }
-
-    pub(super) fn mean(&self) -> f32 {
-        (self.total / f64::from(self.visits)) as f32
     }
 }
 
@@ -43,7 +44,6 @@ pub(crate) struct Edge {
     /// The network's logit, less the node's highest.
     pub(super) logit: f32,
     pub(super) prior: f32,
-    pub(super) child: u32,
 }
 
 /// What has come of an edge.
@@ -85,11 +85,43 @@ impl Nodes<'_> {
     }
 
     /// Adds a node that has neither a position nor edges yet, and returns its index.
-    pub(super) fn add(&mut self, parent: usize, action: u16) -> usize {
+    pub(super) fn add(&mut self, parent: usize, edge: usize) -> usize {
         let index = self.len();
-        self.nodes[index] = Node { parent: parent as u32, action, ..Node::default() };
+        self.nodes[index] = Node { parent: parent as u32, edge: edge as u16, ..Node::default() };
         self.used[0] += 1;
+        self.link(index);
         index
+    }
+
+    /// Puts a node among its parent's children.
+    fn link(&mut self, index: usize) {
+        let Node { parent, edge, .. } = self.nodes[index];
+        if index == ROOT {
+            return;
+        }
+        let before = self.children(parent as usize).take_while(|(_, it)| it.edge < edge).last();
+        let link = match before.map(|(sibling, _)| sibling) {
+            Some(sibling) => &mut self.nodes[sibling].next_sibling,
+            None => &mut self.nodes[parent as usize].first_child,
+        };
+        self.nodes[index].next_sibling = core::mem::replace(link, index as u32);
+    }
+
+    #[inline(always)]
+    fn children(&self, index: usize) -> impl Iterator<Item = (usize, &Node)> + Clone {
+        let at = |index: u32| {
+            (index as usize != ROOT).then(|| (index as usize, &self.nodes[index as usize]))
+        };
+        core::iter::successors(
+            at(self.nodes[index].first_child),
+            move |(_, it)| at(it.next_sibling),
+        )
+    }
+
+    /// The node to which one of a node's edges leads, if there is one yet.
+    #[inline(always)]
+    pub(super) fn child(&self, index: usize, edge: usize) -> Option<usize> {
+        self.children(index).find(|(_, it)| usize::from(it.edge) == edge).map(|(child, _)| child)
     }
 
     /// Gives a node its player and its edges. Nodes get them in their order.
@@ -125,22 +157,27 @@ impl Nodes<'_> {
         self.climb(index, |node| {
             node.total += f64::from(if node.player == player { estimate } else { -estimate });
             node.visits = node.visits.saturating_add(1);
+            node.mean = (node.total / f64::from(node.visits)) as f32;
         });
     }
 
+    /// The edges of a node that have a child, ascending.
     #[inline(always)]
-    pub(super) fn statistics(
-        &self,
-        index: usize,
-    ) -> impl Iterator<Item = (&Edge, Statistics)> + Clone {
-        let node = &self.nodes[index];
-        self.edges[node.edges()].iter().map(move |edge| {
-            if edge.child as usize == ROOT {
-                return (edge, Statistics::default());
-            }
-            let child @ &Node { visits, waiting, .. } = &self.nodes[edge.child as usize];
-            let value = if child.player == node.player { child.mean() } else { -child.mean() };
-            (edge, Statistics { visits, waiting, value })
+    pub(super) fn tried(&self, index: usize) -> impl Iterator<Item = (usize, Statistics)> + Clone {
+        let player = self.nodes[index].player;
+        self.children(index).map(move |(_, child @ &Node { visits, waiting, edge, .. })| {
+            let value =
+                f32::from_bits(child.mean.to_bits() ^ u32::from(child.player != player) << 31);
+            (edge.into(), Statistics { visits, waiting, value })
+        })
+    }
+
+    /// All the edges of a node.
+    #[inline(always)]
+    pub(super) fn statistics(&self, index: usize) -> impl Iterator<Item = Statistics> + Clone {
+        let mut tried = self.tried(index).peekable();
+        (0..self.nodes[index].edges().len()).map(move |edge| {
+            tried.next_if(|next| next.0 == edge).map_or_else(Statistics::default, |next| next.1)
         })
     }
 
@@ -180,18 +217,14 @@ impl Nodes<'_> {
             if node.waiting == 0 {
                 continue;
             }
-            for (from, to) in node.edges().zip(first_edge as usize..) {
-                let edge = self.edges[from];
-                let child = match edge.child as usize {
-                    ROOT => 0,
-                    child => self.nodes[child].waiting.saturating_sub(1),
-                };
-                (self.edges[to], self.ids[to]) = (Edge { child, ..edge }, self.ids[from]);
-            }
+            self.edges.copy_within(node.edges(), first_edge as usize);
+            self.ids.copy_within(node.edges(), first_edge as usize);
             for word in 0..self.stride {
                 self.words[to * self.stride + word] = self.words[index * self.stride + word];
             }
-            self.nodes[to] = Node { first_edge, waiting: 0, ..node };
+            self.nodes[to] =
+                Node { first_edge, waiting: 0, first_child: 0, next_sibling: 0, ..node };
+            self.link(to);
             *self.used = [to as u32 + 1, first_edge + u32::from(node.edge_count)];
         }
     }

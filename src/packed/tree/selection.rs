@@ -1,7 +1,8 @@
 //! The formulas by which a tree chooses edges, and its verdict at the end.
 
-use super::nodes::{ROOT, Statistics};
+use super::nodes::{Edge, ROOT, Statistics};
 use super::options::Algorithm;
+use super::softmax::{argmax, normalise, softmax};
 use super::walk::Tree;
 
 /// What one search knows of an edge of the root beyond the tree itself.
@@ -12,24 +13,6 @@ pub(crate) struct RootEdge {
     noise: f32,
     /// The visits in this search alone: a reused tree had some before.
     pub(super) visits: u32,
-}
-
-/// The index of the first of the highest scores.
-#[inline(always)]
-fn argmax(scores: impl Iterator<Item = f32>) -> usize {
-    let higher = |best: (usize, f32), next: (usize, f32)| if next.1 > best.1 { next } else { best };
-    scores.enumerate().fold((0, f32::NEG_INFINITY), higher).0
-}
-
-pub(super) fn softmax(scores: &mut [f32]) {
-    let highest = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-    scores.iter_mut().for_each(|score| *score = libm::expf(*score - highest));
-    normalise(scores);
-}
-
-fn normalise(weights: &mut [f32]) {
-    let total: f32 = weights.iter().sum();
-    weights.iter_mut().for_each(|weight| *weight /= total);
 }
 
 /// Sequential halving: how many visits the action that gets this simulation has had so far, and
@@ -91,8 +74,8 @@ impl Tree<'_> {
             return None;
         }
         let edge = self.best_with(visits);
-        let child = self.nodes.edges[edge].child as usize;
-        (child == ROOT || self.nodes.nodes[child].visits > 0).then_some(edge)
+        let child = self.nodes.child(ROOT, edge);
+        child.is_none_or(|child| self.nodes.nodes[child].visits > 0).then_some(edge)
     }
 
     /// The edge to follow from any other node.
@@ -102,13 +85,30 @@ impl Tree<'_> {
         }
         // The edge whose share of the visits lags most behind the improved policy. A walk that waits
         // counts as a visit, and not as a loss, which would rescale every other Q-value.
-        let (width, waiting) = (self.width(index), self.nodes.nodes[index].waiting);
-        let total = self.improve_logits(index).0 + waiting as f32;
+        let node = self.nodes.nodes[index];
+        let (width, edges) = (node.edges().len(), node.edges());
+        if (node.visits, node.waiting) == (1, 0) {
+            // Nothing has improved the policy yet.
+            let priors = self.scores.iter_mut().zip(&self.nodes.edges[edges]);
+            priors.for_each(|(score, edge)| *score = edge.prior);
+            return argmax(&self.scores[..width]);
+        }
+        let total = self.improve_logits(index).0 + node.waiting as f32;
         softmax(&mut self.scores[..width]);
-        argmax(self.nodes.statistics(index).zip(&*self.scores).map(|((edge, tried), share)| {
-            let lag = share - tried.visits.saturating_add(tried.waiting) as f32 / (1.0 + total);
-            if edge.logit > f32::NEG_INFINITY { lag } else { f32::NEG_INFINITY }
-        }))
+        for (edge, tried) in self.nodes.tried(index) {
+            self.scores[edge] -= tried.visits.saturating_add(tried.waiting) as f32 / (1.0 + total);
+        }
+        self.best_possible(index)
+    }
+
+    /// The edge with the highest score, of those that the network has not ruled out.
+    fn best_possible(&mut self, index: usize) -> usize {
+        let edges = &self.nodes.edges[self.nodes.nodes[index].edges()];
+        let scores = &mut self.scores[..edges.len()];
+        for (score, edge) in scores.iter_mut().zip(edges) {
+            *score = if edge.logit > f32::NEG_INFINITY { *score } else { f32::NEG_INFINITY };
+        }
+        argmax(scores)
     }
 
     /// Leaves the policy target in `scores`. Returns the root's edge to play, and what an edge without
@@ -121,13 +121,12 @@ impl Tree<'_> {
             softmax(&mut self.scores[..width]);
             return verdict;
         }
-        let (shares, mean) = (&mut self.scores[..width], self.nodes.nodes[ROOT].mean());
-        for (share, (_, tried)) in shares.iter_mut().zip(self.nodes.statistics(ROOT)) {
+        let (shares, mean) = (&mut self.scores[..width], self.nodes.nodes[ROOT].mean);
+        for (share, tried) in shares.iter_mut().zip(self.nodes.statistics(ROOT)) {
             *share = tried.visits as f32;
         }
         normalise(shares);
-        let (best, temperature) =
-            (argmax(shares.iter().copied()), f64::from(self.options.temperature));
+        let (best, temperature) = (argmax(shares), f64::from(self.options.temperature));
         if temperature == 0.0 {
             return (best, mean);
         }
@@ -143,44 +142,47 @@ impl Tree<'_> {
     /// The root's best edge, noise included, of those that have had `visits` in this search.
     fn best_with(&mut self, visits: u32) -> usize {
         self.improve_logits(ROOT);
-        let edges = self.scores[..self.width(ROOT)].iter().zip(&*self.root);
-        argmax(edges.map(|(score, edge)| {
-            if edge.visits == visits { score + edge.noise } else { f32::NEG_INFINITY }
-        }))
+        let width = self.width(ROOT);
+        let scores = &mut self.scores[..width];
+        for (score, edge) in scores.iter_mut().zip(&*self.root) {
+            let noisy = *score + edge.noise;
+            *score = if edge.visits == visits { noisy } else { f32::NEG_INFINITY };
+        }
+        argmax(scores)
     }
 
     /// Fills `scores` with the logits plus the weighed, completed Q-values. Returns the visits, and
     /// the value that completes them.
     fn improve_logits(&mut self, index: usize) -> (f32, f32) {
-        let statistics = self.nodes.statistics(index);
+        let edges = &self.nodes.edges[self.nodes.nodes[index].edges()];
+        let visited = self.nodes.tried(index).filter(|(_, tried)| tried.visits > 0);
         let (mut total, mut most, mut mass, mut weighted) = (0.0, 0.0f32, 0.0, 0.0);
         let (mut low, mut high) = (f32::INFINITY, f32::NEG_INFINITY);
-        for (edge, Statistics { visits, value, .. }) in statistics.clone() {
-            if visits > 0 {
-                let prior = f64::from(edge.prior.max(f32::MIN_POSITIVE));
-                (total, most) = (total + visits as f32, most.max(visits as f32));
-                (mass, weighted) = (mass + prior, weighted + prior * f64::from(value));
-                (low, high) = (low.min(value), high.max(value));
-            }
+        for (edge, Statistics { visits, value, .. }) in visited.clone() {
+            let prior = f64::from(edges[edge].prior.max(f32::MIN_POSITIVE));
+            (total, most) = (total + visits as f32, most.max(visits as f32));
+            (mass, weighted) = (mass + prior, weighted + prior * f64::from(value));
+            (low, high) = (low.min(value), high.max(value));
         }
         // An edge without visits is taken to be worth a mix of the estimate and the others.
         let average = if mass > 0.0 { (weighted / mass) as f32 } else { 0.0 };
         let mixed = (self.nodes.nodes[index].estimate + total * average) / (total + 1.0);
         let (low, high) = (low.min(mixed), high.max(mixed));
         let weight = (self.options.c_visit + most) * self.options.c_scale / (high - low).max(1e-8);
-        for (score, (edge, tried)) in self.scores.iter_mut().zip(statistics) {
-            *score =
-                edge.logit + weight * (if tried.visits > 0 { tried.value } else { mixed } - low);
+        let improved = |edge: &Edge, value: f32| edge.logit + weight * (value - low);
+        self.scores.iter_mut().zip(edges).for_each(|(score, edge)| *score = improved(edge, mixed));
+        for (edge, tried) in visited {
+            self.scores[edge] = improved(&edges[edge], tried.value);
         }
         (total, mixed)
     }
 
     /// An edge without visits is taken to be worth its node's mean, and a walk that waits to be lost.
-    fn puct(&self, index: usize) -> usize {
+    fn puct(&mut self, index: usize) -> usize {
         let (node, fraction) = (&self.nodes.nodes[index], self.options.dirichlet_fraction);
         let walks = node.visits.saturating_add(node.waiting);
-        let (mean, weight) = (node.mean(), self.options.c_puct * libm::sqrtf(walks as f32));
-        argmax(self.nodes.statistics(index).zip(&*self.root).map(|((edge, tried), root)| {
+        let (mean, weight) = (node.mean, self.options.c_puct * libm::sqrtf(walks as f32));
+        let score = |edge: &Edge, root: &RootEdge, tried: Statistics| {
             let noise = if index == ROOT { fraction * (root.noise - edge.prior) } else { 0.0 };
             let (visits, waiting) = (tried.visits as f32, tried.waiting as f32);
             let value = match (tried.visits, tried.waiting) {
@@ -189,8 +191,15 @@ impl Tree<'_> {
                 (_, 0) => tried.value,
                 _ => (tried.value * visits - waiting) / (visits + waiting),
             };
-            let score = value + weight * (edge.prior + noise) / (1.0 + visits + waiting);
-            if edge.logit > f32::NEG_INFINITY { score } else { f32::NEG_INFINITY }
-        }))
+            value + weight * (edge.prior + noise) / (1.0 + visits + waiting)
+        };
+        let edges = &self.nodes.edges[node.edges()];
+        for ((to, edge), root) in self.scores.iter_mut().zip(edges).zip(&*self.root) {
+            *to = score(edge, root, Statistics::default());
+        }
+        for (edge, tried) in self.nodes.tried(index) {
+            self.scores[edge] = score(&edges[edge], &self.root[edge], tried);
+        }
+        self.best_possible(index)
     }
 }

@@ -2,9 +2,10 @@
 
 use core::ops::Range;
 
-use super::nodes::{Edge, Nodes, ROOT};
+use super::nodes::{Nodes, ROOT};
 use super::options::TreeOptions;
-use super::selection::{RootEdge, softmax};
+use super::selection::RootEdge;
+use super::softmax::{highest, softmax};
 use crate::base::rng::Rng;
 use crate::packed::refusal::Refusal;
 use crate::packed::sampling;
@@ -91,7 +92,8 @@ impl Tree<'_> {
     /// A position, and the action that leads from it to the leaf, unless that is the root.
     pub fn origin(&self, leaf: usize) -> (&[u64], Option<u16>) {
         let node = &self.nodes.nodes[leaf];
-        (self.nodes.position(node.parent as usize), (leaf != ROOT).then_some(node.action))
+        let edge = self.nodes.nodes[node.parent as usize].edges().start + usize::from(node.edge);
+        (self.nodes.position(node.parent as usize), (leaf != ROOT).then(|| self.nodes.ids[edge]))
     }
 
     /// Gives a leaf its position. If that has no action, `result` stands in for an answer.
@@ -113,14 +115,11 @@ impl Tree<'_> {
     pub fn answer(&mut self, leaf: usize, logit: impl Fn(usize, u16) -> f32, value: f32) {
         let range = self.nodes.nodes[leaf].edges();
         let (ids, scores) = (&self.nodes.ids[range.clone()], &mut self.scores[..range.len()]);
-        let (edges, mut highest) = (&mut self.nodes.edges[range], f32::NEG_INFINITY);
         for (at, (score, &id)) in scores.iter_mut().zip(ids).enumerate() {
             *score = logit(at, id);
-            highest = highest.max(*score);
         }
-        for (edge, score) in edges.iter_mut().zip(&*scores) {
-            *edge = Edge { logit: score - highest, ..Edge::default() };
-        }
+        let (edges, highest) = (&mut self.nodes.edges[range], highest(scores));
+        edges.iter_mut().zip(&*scores).for_each(|(edge, score)| edge.logit = score - highest);
         softmax(scores);
         edges.iter_mut().zip(&*scores).for_each(|(edge, &prior)| edge.prior = prior);
         self.nodes.nodes[leaf].estimate = value;
@@ -150,24 +149,22 @@ impl Tree<'_> {
         {
             let Some(first) = self.at_root() else { return };
             let (mut parent, mut edge) = (ROOT, first);
-            let mut child = self.nodes.edges[edge].child as usize;
-            while child != ROOT && !self.nodes.nodes[child].edges().is_empty() {
-                parent = child;
-                edge = self.nodes.nodes[child].edges().start + self.below_root(child);
-                child = self.nodes.edges[edge].child as usize;
+            let mut known = self.nodes.child(ROOT, edge);
+            while let Some(child) = known.filter(|&it| !self.nodes.nodes[it].edges().is_empty()) {
+                (parent, edge) = (child, self.below_root(child));
+                known = self.nodes.child(parent, edge);
             }
-            if child != ROOT && self.nodes.nodes[child].visits == 0 {
+            if known.is_some_and(|child| self.nodes.nodes[child].visits == 0) {
                 // It is no simulation, but turns the next walks further away from here.
                 collisions += 1;
             } else {
                 self.root[first].visits += 1;
                 self.head.simulations += 1;
             }
-            if child == ROOT {
-                child = self.nodes.add(parent, self.nodes.ids[edge]);
-                self.nodes.edges[edge].child = child as u32;
+            let child = known.unwrap_or_else(|| {
                 self.head.leaves += 1;
-            }
+                self.nodes.add(parent, edge)
+            });
             if self.nodes.nodes[child].visits > 0 {
                 self.nodes.back_up(child);
             } else if most > 1 {
@@ -181,12 +178,12 @@ impl Tree<'_> {
     pub fn report(&mut self) -> (u16, f32, impl Iterator<Item = Finding> + Clone) {
         let (choice, untried) = self.verdict();
         let edges = self.nodes.statistics(ROOT).zip(&*self.nodes.ids).zip(&*self.scores);
-        let findings = edges.map(move |(((_, tried), &id), &policy)| Finding {
+        let findings = edges.map(move |((tried, &id), &policy)| Finding {
             id,
             policy,
             visits: tried.visits.try_into().unwrap_or(i32::MAX),
             q: if tried.visits > 0 { tried.value } else { untried },
         });
-        (self.nodes.ids[choice], self.nodes.nodes[ROOT].mean(), findings)
+        (self.nodes.ids[choice], self.nodes.nodes[ROOT].mean, findings)
     }
 }

@@ -93,7 +93,8 @@ struct Sheet<'a> {
     /// Whether a side has resigned, and which if that was said.
     resignation: Option<Option<Player>>,
     result: Option<Score>,
-    in_comment: bool,
+    /// How the comment begins that is still open.
+    comment: Option<String>,
     has_comment: bool,
     /// Whether another game comes before it.
     is_later: bool,
@@ -103,6 +104,10 @@ struct Sheet<'a> {
 
 fn invalid(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::InvalidData, message)
+}
+
+fn unclosed(comment: &str) -> Error {
+    invalid(format!("the comment {comment} has no closing brace"))
 }
 
 impl<'a> Sheet<'a> {
@@ -115,7 +120,7 @@ impl<'a> Sheet<'a> {
             side: None,
             resignation: None,
             result: None,
-            in_comment: false,
+            comment: None,
             has_comment: false,
             is_later: false,
             has_words: false,
@@ -134,7 +139,7 @@ impl<'a> Sheet<'a> {
     /// Whether a line begins another game.
     fn ends(&self, line: &str) -> bool {
         let tag = line.trim_start_matches(text::is_blank).strip_prefix('[');
-        tag.filter(|_| !self.in_comment).is_some_and(|tag| {
+        tag.filter(|_| self.comment.is_none()).is_some_and(|tag| {
             self.has_words
                 || self.fields.contains_key(&Field::Game)
                     && matches!(tags::read(tag), Ok((Tag::Field(Field::Game, _), _)))
@@ -144,9 +149,14 @@ impl<'a> Sheet<'a> {
     fn read(&mut self, mut line: &str) -> Result<()> {
         let mut played = Ok(());
         loop {
-            if self.in_comment {
-                let Some((_, rest)) = line.split_once('}') else { return played };
-                (self.in_comment, line) = (false, rest);
+            if let Some(comment) = &self.comment {
+                let Some(brace) = line.find(['{', '}']) else { return played };
+                let is_open = line[brace..].starts_with('{');
+                if is_open && played.is_ok() && !self.has_failed {
+                    played = Err(invalid(format!("{} before the next opens", unclosed(comment))));
+                    self.has_failed = true;
+                }
+                (self.comment, line) = (None, &line[brace + usize::from(!is_open)..]);
             }
             let tag = line.trim_start_matches(text::is_blank).strip_prefix('[');
             if let Some(tag) = tag.filter(|_| !self.has_words) {
@@ -175,7 +185,7 @@ impl<'a> Sheet<'a> {
                 continue;
             }
             let Some(comment) = rest.strip_prefix('{') else { return played };
-            (self.in_comment, self.has_comment, line) = (true, true, comment);
+            (self.comment, self.has_comment, line) = (Some(text::quote(rest)), true, comment);
         }
     }
 
@@ -203,10 +213,14 @@ impl<'a> Sheet<'a> {
     fn start(&self) -> Result<State> {
         let Setup { game, house_rules, position, advice } = self.setup;
         let tag = |field| self.fields.get(&field).map(String::as_str);
-        let contradicts =
-            |field: Field| invalid(format!("the tag {field:?} is not what was given for the game"));
+        let contradicts = |field: Field, given: &dyn std::fmt::Display| {
+            let tagged = text::quote(tag(field).unwrap_or_default());
+            invalid(format!("the tag {field:?} is {tagged}, and the options say {given}"))
+        };
         let game = match (tag(Field::Game).map(str::parse).transpose()?, *game) {
-            (Some(tagged), Some(given)) if tagged != given => return Err(contradicts(Field::Game)),
+            (Some(tagged), Some(given)) if tagged != given => {
+                return Err(contradicts(Field::Game, &given));
+            }
             (Some(game), _) | (_, Some(game)) => game,
             (None, None) => {
                 let message =
@@ -217,12 +231,12 @@ impl<'a> Sheet<'a> {
         let given = Rules::new(game, house_rules.iter().cloned())?;
         let rules = tag(Field::Rules).map_or(Ok(given), |settings| read_rules(game, settings))?;
         if !house_rules.is_empty() && rules != given {
-            return Err(contradicts(Field::Rules));
+            return Err(contradicts(Field::Rules, &given));
         }
         let start = State::at(rules, tag(Field::Start).or(position.as_deref()))?;
         match position {
             Some(given) if State::from_position(rules, given)? != start => {
-                Err(contradicts(Field::Start))
+                Err(contradicts(Field::Start, given))
             }
             _ => Ok(start),
         }
@@ -248,7 +262,10 @@ impl<'a> Sheet<'a> {
                 self.result = result;
             }
             _ if self.result.is_some() || self.resignation.is_some() => {
-                return Err(invalid(format!("{} comes after the result", text::quote(word))));
+                let word = text::quote(word);
+                return Err(invalid(format!(
+                    "{word} comes after the result; a next game begins with a tag"
+                )));
             }
             _ => return play(self.state()?, named, letter, bare),
         }
@@ -256,8 +273,8 @@ impl<'a> Sheet<'a> {
     }
 
     fn finish(&mut self) -> Result<Record> {
-        if self.in_comment {
-            return Err(invalid("a comment has no closing brace"));
+        if let Some(comment) = &self.comment {
+            return Err(unclosed(comment));
         } else if !self.has_words && !self.has_tags() {
             return Err(invalid("there is a comment in braces, and no game"));
         } else if !self.has_words && self.is_later && !self.fields.contains_key(&Field::Game) {
@@ -342,7 +359,9 @@ fn outcome(
             let reason = reason.or(last.outcome().map(|outcome| outcome.reason)).unwrap_or(usual);
             Ok(Some(Some(Outcome { winner, reason })))
         }
-        (_, Some(reason)) => Err(invalid(format!("a game that ends by {reason} has a result"))),
+        (_, Some(reason)) => {
+            Err(invalid(format!("a game that ends by {reason} needs a result, such as 1-0")))
+        }
         (unfinished, None) => Ok(unfinished.map(|_| None)),
     }
 }

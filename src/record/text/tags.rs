@@ -5,6 +5,7 @@ use serde_json::{Deserializer, Value};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::MAX_RECORD_BYTES;
 use crate::base::{json, text};
+use crate::games::GameKind;
 use crate::record::action_list;
 
 /// A tag that stands for a field of the record.
@@ -29,6 +30,19 @@ impl Field {
         })
     }
 
+    /// The field for which a name may be a slip, if the game would then be judged otherwise.
+    fn mistyped(name: &str) -> Option<Self> {
+        let name = text::word(name).replace(['_', '-'], "");
+        let is_near = |field| name.len() < 16 && strsim::osa_distance(&name, field) <= 1;
+        let mut house_rules = GameKind::ALL.iter().flat_map(|game| game.house_rules());
+        let is_rule = house_rules.any(|rule| rule.name.replace('_', "") == name);
+        if is_rule || is_near("rules") || is_near("houserules") {
+            Some(Self::Rules)
+        } else {
+            is_near("result").then_some(Self::Result)
+        }
+    }
+
     pub fn write(self, value: &str) -> String {
         format!("[{self:?} {}]\n", Value::from(value))
     }
@@ -42,7 +56,7 @@ pub(super) enum Tag {
 
 /// One of a record's `tags`. A name that would be read otherwise is quoted.
 pub(super) fn write(name: &str, value: &Value) -> String {
-    match is_plain(name) && Field::named(name).is_none() {
+    match is_plain(name) && Field::named(name).is_none() && Field::mistyped(name).is_none() {
         true => format!("[{name} {value}]\n"),
         false => format!("[{} {value}]\n", Value::from(name)),
     }
@@ -74,6 +88,12 @@ pub(super) fn read(line: &str) -> Result<(Tag, &str)> {
         let rest = inside.trim_start_matches(is_in_name);
         let name = Some(&inside[..inside.len() - rest.len()]).filter(|name| is_plain(name));
         let name = name.ok_or_else(malformed)?;
+        if let (None, Some(field)) = (Field::named(name), Field::mistyped(name)) {
+            let message = format!(
+                "{name} is no field; did you mean {field:?}? For a tag of your own, write [\"{name}\" …]"
+            );
+            return Err(Error::new(ErrorKind::InvalidData, message));
+        }
         (name.to_owned(), Field::named(name), rest.strip_prefix(':').unwrap_or(rest))
     };
     let as_json = split_json(rest).and_then(|(value, rest)| {

@@ -1,5 +1,7 @@
 //! Handing out the leaves, and taking the network's answers.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::storage::{Scratch, StoredTree};
 use super::{Forest, Logits, SIMULATION_COST, TREES_PER_TASK, TreeSearch};
 use crate::base::error::{Error, Result};
@@ -86,11 +88,26 @@ impl TreeSearch {
         let answer = |row: usize| (logits.row(rules, row), values[row]);
         on_game!(&mut self.forest, |Forest { game, trees, .. }| {
             let trees = &mut trees[..self.active];
-            for (row, (_, ids)) in trees.iter().flat_map(StoredTree::leaves).enumerate() {
-                let (logit, value) = answer(row);
-                check_answer(ids.iter().enumerate().map(|(at, &id)| (id, logit(at, id))), value)
-                    .map_err(|refusal| Error::from(refusal).at("leaf", row))?;
-            }
+            // Every answer is checked before any is taken.
+            let (mut next_row, refusals) = (0, Mutex::new(Vec::new()));
+            let tasks = trees.chunks(TREES_PER_TASK).map(|trees| {
+                next_row += pending(trees);
+                (next_row - pending(trees), trees)
+            });
+            self.pool.run(rows * SIMULATION_COST / 8, tasks, |(first, trees)| {
+                let mut rows = first..;
+                let refused = trees.iter().flat_map(StoredTree::leaves).find_map(|(_, ids)| {
+                    let row = rows.next()?;
+                    let (logit, value) = answer(row);
+                    let logits = ids.iter().enumerate().map(|(at, &id)| (id, logit(at, id)));
+                    check_answer(logits, value).err().map(|why| Error::from(why).at("leaf", row))
+                });
+                if let Some(refusal) = refused {
+                    refusals.lock().unwrap_or_else(PoisonError::into_inner).push(refusal);
+                }
+            });
+            let refusals = refusals.into_inner().unwrap_or_else(PoisonError::into_inner);
+            refusals.into_iter().min_by_key(Error::index).map_or(Ok(()), Err)?;
             let mut next_row = 0;
             let tasks = trees.chunks_mut(TREES_PER_TASK).map(|trees| {
                 next_row += pending(trees);

@@ -31,46 +31,33 @@ impl Logits<'_> {
 
     /// In one row, the logit of the `k`th legal action, given `k` and its id.
     pub(super) fn row(self, rules: &Rules, row: usize) -> impl Fn(usize, u16) -> f32 {
-        let start = row * self.width(rules);
-        move |at, id| match self {
-            Self::Dense(values) => values[start + usize::from(id)],
-            Self::Legal(values) => values[start + at],
-        }
+        let (Self::Dense(values) | Self::Legal(values)) = self;
+        let (width, by_id) = (self.width(rules), matches!(self, Self::Dense(_)));
+        let row = &values[row * width..][..width];
+        move |at, id| row[if by_id { id.into() } else { at }]
     }
 }
 
-/// The caller's buffers for the results of a search, each with a row for every tree. What is
-/// `None` is not written.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct TreeResults<'a> {
-    /// The action to play.
-    pub actions: Option<&'a mut [i32]>,
-    /// The root's mean value, for its side to act.
-    pub values: Option<&'a mut [f32]>,
-    /// Rows of [`Rules::num_actions`]: the policy to train toward, by id.
-    pub policy: Option<&'a mut [f32]>,
-    /// Rows of [`Rules::max_legal_actions`]: the root's legal ids, ascending, and then -1.
-    pub legal_actions: Option<&'a mut [i16]>,
-    /// The policy in the order of `legal_actions`, and then 0.
-    pub legal_policy: Option<&'a mut [f32]>,
-    /// The visits, those of a reused tree included, in the order of `legal_actions`, and then 0.
-    pub legal_visits: Option<&'a mut [i32]>,
-    /// Each action's mean value for the side to act, in the order of `legal_actions`, and then 0. For
-    /// one without visits, what the search took it to be worth.
-    pub legal_q: Option<&'a mut [f32]>,
-    #[doc(hidden)]
-    pub uninit: ResultRows<'a>,
-}
-
-row_buffers! { TreeResults => ResultRows<'a>, |rules|
-    actions: Out<'a, i32> = 1,
-    values: Out<'a, f32> = 1,
-    policy: Out<'a, f32> = rules.num_actions(),
-    legal_actions: Out<'a, i16> = rules.max_legal_actions(),
-    legal_policy: Out<'a, f32> = rules.max_legal_actions(),
-    legal_visits: Out<'a, i32> = rules.max_legal_actions(),
-    legal_q: Out<'a, f32> = rules.max_legal_actions(),
+row_buffers! {
+    /// The caller's buffers for the results of a search, each with a row for every tree. What is
+    /// `None` is not written.
+    pub struct TreeResults<'a> => ResultRows, ResultWidths, |rules| {
+        /// The action to play.
+        actions: &'a mut [i32] => Out<'a, i32> = 1,
+        /// The root's mean value, for its side to act.
+        values: &'a mut [f32] => Out<'a, f32> = 1,
+        /// Rows of [`Rules::num_actions`]: the policy to train toward, by id.
+        policy: &'a mut [f32] => Out<'a, f32> = rules.num_actions(),
+        /// Rows of [`Rules::max_legal_actions`]: the root's legal ids, ascending, and then -1.
+        legal_actions: &'a mut [i16] => Out<'a, i16> = rules.max_legal_actions(),
+        /// The policy in the order of `legal_actions`, and then 0.
+        legal_policy: &'a mut [f32] => Out<'a, f32> = rules.max_legal_actions(),
+        /// The visits, those of a reused tree included, in the order of `legal_actions`, and then 0.
+        legal_visits: &'a mut [i32] => Out<'a, i32> = rules.max_legal_actions(),
+        /// Each action's mean value for the side to act, in the order of `legal_actions`, and then 0. For
+        /// one without visits, what the search took it to be worth.
+        legal_q: &'a mut [f32] => Out<'a, f32> = rules.max_legal_actions(),
+    }
 }
 
 impl ResultRows<'_> {

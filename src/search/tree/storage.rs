@@ -168,12 +168,12 @@ impl<G: Game> StoredTree<G> {
     pub fn answer<L: Fn(usize, u16) -> f32>(
         &mut self,
         scratch: &mut Scratch<G>,
-        answers: impl Iterator<Item = (L, f32)>,
+        mut answers: impl Iterator<Item = (L, f32)>,
     ) {
         let mut tree = open!(self, scratch);
-        for ((leaf, _), (logit, value)) in self.leaves.iter().zip(answers) {
+        with_cpu!(|_cpu| for ((leaf, _), (logit, value)) in self.leaves.iter().zip(&mut answers) {
             tree.answer(*leaf, logit, value);
-        }
+        });
         tree.next_round();
         self.expand(scratch);
     }

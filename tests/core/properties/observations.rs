@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use outflank::{Layout, Observations, Plane, Player, Square, State};
 
-use crate::samples::{in_each_variant, squares};
+use crate::samples::{bayonet, in_each_variant, squares};
 
 /// Each plane of an observation, written over other bytes.
 pub fn planes(state: &State, viewer: Player) -> Vec<(Plane, Vec<u8>)> {
@@ -81,6 +81,15 @@ fn each_plane_shows_what_the_manual_says() {
             assert!(values.iter().all(|&value| value <= plane.max), "{}", plane.name);
         }
     });
+}
+
+#[test]
+fn each_clock_that_was_lost_has_started_and_shows_no_moves() {
+    let state = bayonet("captive=expendable", "Sa1 sh8 ph1", "w move x - 0");
+    let planes = planes(&state, Player::White);
+    let value = |name| planes.iter().find(|(plane, _)| plane.name == name).unwrap().1[0];
+    assert_eq!((value("own_clock_started"), value("own_clock")), (1, 0));
+    assert_eq!(state.clock(Player::White), None);
 }
 
 #[test]

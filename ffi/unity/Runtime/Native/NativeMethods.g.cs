@@ -356,7 +356,8 @@ namespace Outflank.Native
 
         /// <summary>
         ///  Ends the game where it stands, by OUTFLANK_REASON_RESIGNATION, _TIMEOUT, _AGREEMENT or _FORFEIT.
-        ///  By agreement, winner may be OUTFLANK_NONE. JSON and records keep the conclusion.
+        ///  By agreement, winner may be OUTFLANK_NONE. JSON and records keep the conclusion; the position, its
+        ///  packed row and its keys do not.
         ///
         ///  Fails: OUTFLANK_INVALID_ARGUMENT, also if the game is over.
         /// </summary>
@@ -536,6 +537,14 @@ namespace Outflank.Native
         internal static extern int outflank_batch_stopper(outflank_batch* batch, outflank_stopper** stopper);
 
         /// <summary>
+        ///  Lets the games under way go on against another agent. See outflank_agent_new() for its spec.
+        ///
+        ///  Fails: OUTFLANK_INVALID_ARGUMENT if the caller plays both colours.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_batch_set_opponent", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_batch_set_opponent(outflank_batch* batch, byte* spec, nuint spec_len);
+
+        /// <summary>
         ///  The whole batch, its options included, as JSON that later versions read.
         ///
         ///  Fails: OUTFLANK_OUT_OF_RESOURCES.
@@ -589,7 +598,29 @@ namespace Outflank.Native
         internal static extern int outflank_batch_step(outflank_batch* batch, int* actions, byte* active, nuint num_games, outflank_outputs* outputs);
 
         /// <summary>
+        ///  Starts outflank_batch_step() on a thread of the batch's own. `actions` and `active` are copied. The
+        ///  arrays of `outputs` must stay, and be left alone, until outflank_batch_step_wait() or
+        ///  outflank_batch_free() returns. Meanwhile the batch gives only its rules, its numbers of games and
+        ///  threads, and its stopper; other calls fail with OUTFLANK_INVALID_ARGUMENT. Where there is no
+        ///  thread to be had, as in WebAssembly, this call does the step.
+        ///
+        ///  Fails: OUTFLANK_OUT_OF_RESOURCES.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_batch_step_async", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_batch_step_async(outflank_batch* batch, int* actions, byte* active, nuint num_games, outflank_outputs* outputs);
+
+        /// <summary>
+        ///  Waits for the step that outflank_batch_step_async() has started.
+        ///
+        ///  Fails: as outflank_batch_step(), and with OUTFLANK_INVALID_ARGUMENT if none was started.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "outflank_batch_step_wait", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int outflank_batch_step_wait(outflank_batch* batch);
+
+        /// <summary>
         ///  Writes the outputs of the last reset or step again.
+        ///
+        ///  Fails: with `borrow`, OUTFLANK_OUT_OF_RESOURCES.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_batch_observe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int outflank_batch_observe(outflank_batch* batch, outflank_outputs* outputs);
@@ -841,7 +872,8 @@ namespace Outflank.Native
         /// <summary>
         ///  Makes a game at a position of outflank_state_to_packed().
         ///
-        ///  Fails: OUTFLANK_INVALID_POSITION.
+        ///  Fails: OUTFLANK_INVALID_POSITION, or OUTFLANK_INVALID_ARGUMENT if the row's length is not
+        ///  packed_size.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_state_from_packed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int outflank_state_from_packed(outflank_rules* rules, byte* row, nuint row_len, outflank_state** state);
@@ -999,7 +1031,7 @@ namespace Outflank.Native
         /// <summary>
         ///  Writes the best turns of the side to act, best first, and their number: num_lines, unless fewer
         ///  reach different positions. Each gets a search within the limits, which may be NULL, without a
-        ///  level's errors. The agent's stoppers end it, and its later choices stay as they were.
+        ///  level's errors, so N lines can take N times a limit of time. The agent's stoppers end it, and its later choices stay as they were.
         ///
         ///  Fails: OUTFLANK_INVALID_ARGUMENT if the game is over or the agent is not alphabeta; OUTFLANK_LIMIT
         ///  past 256 lines.
@@ -1010,6 +1042,7 @@ namespace Outflank.Native
         /// <summary>
         ///  Begins outflank_agent_choose(), for the caller to carry on in slices. However it is sliced, the
         ///  choice is the same. A limit of time counts only the time inside outflank_thought_think().
+        ///  The agent's stoppers do not reach a thought: to end it early, take its best action.
         ///
         ///  Fails: OUTFLANK_INVALID_ARGUMENT if the game is over.
         /// </summary>
@@ -1018,6 +1051,7 @@ namespace Outflank.Native
 
         /// <summary>
         ///  Looks at so many more positions, or simulations for mcts, and sets *done to 1 if the choice is made.
+        ///  0 nodes do no work. A search on several threads rounds them up to about a thousand a thread.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_thought_think", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int outflank_thought_think(outflank_thought* thought, ulong nodes, int* done);
@@ -1186,6 +1220,7 @@ namespace Outflank.Native
         /// <summary>
         ///  Finds out whether the side to act wins by force by the end of so many of its turns, the one under
         ///  way being the first. The answer is exact, or unknown after so many nodes; 0 is some seconds' worth.
+        ///  It cannot be stopped, so a frame loop gives few nodes.
         ///
         ///  Fails: OUTFLANK_INVALID_ARGUMENT in a set-up or if the game is over; OUTFLANK_LIMIT past 32 turns.
         /// </summary>
@@ -1241,7 +1276,7 @@ namespace Outflank.Native
         internal static extern int outflank_reason_name(int reason, byte* buffer, nuint capacity, nuint* len);
 
         /// <summary>
-        ///  The release of the loaded library, such as "1.0.0". The text is static.
+        ///  The release of the loaded library, such as "1.1.0". The text is static.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "outflank_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern byte* outflank_version();
@@ -1484,9 +1519,11 @@ namespace Outflank.Native
         /// </summary>
         public int record;
         /// <summary>
-        ///  0, like `reserved`.
+        ///  1 promises that nothing but this batch writes to an action_mask, or frees it, between two steps
+        ///  that are given it. The second then changes only the values that differ. Every other
+        ///  call writes it all. A copy of the batch keeps the promise; its JSON does not.
         /// </summary>
-        public int reserved_2;
+        public int borrow;
     }
 
     /// <summary>
@@ -1697,7 +1734,7 @@ namespace Outflank.Native
         /// </summary>
         public uint continuation_len;
         /// <summary>
-        ///  Their ids.
+        ///  Their ids. Each belongs to the position in which it is played: to show them, play them on a copy.
         /// </summary>
         public fixed ushort continuation[192];
     }

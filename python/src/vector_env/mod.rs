@@ -1,21 +1,25 @@
 //! `outflank.VectorEnv`.
 
+mod atomic;
+mod overlap;
+
 use std::sync::OnceLock;
 
-use outflank::batch::{Batch, Call, Options, Outputs, Policy, Seat, Start};
+use outflank::batch::{AsyncBatch, Batch, Call, Options, Seat, Start};
 use outflank::search::Stopper;
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyString, PyTuple, PyType};
 use pyo3::{PyTraverseError, PyVisit};
 
 use crate::arrays::{self, Array};
 use crate::errors::{OrRaise, invalid, wrong_type};
-use crate::interrupt::{unless_signalled, watched};
+use crate::interrupt::watched;
 use crate::observations::Format;
-use crate::outputs::{Steps, Wanted};
+use crate::outputs::{Given, Steps, Wanted};
 use crate::policy::{Asker, is_policy, unless_failed};
 use crate::rules::{self, Rules};
+use crate::starts::read_start;
 use crate::state::State;
 use crate::values::{self, Object};
 use crate::{agent, arguments, buffers, daemon};
@@ -35,13 +39,17 @@ use crate::{agent, arguments, buffers, daemon};
 ///     and an opponent replies within each step.
 /// opponent: an Agent or its spec, which takes its seeds from `seed`, or a Policy; "random" by default.
 /// record: whether it keeps the games' actions, for the histories of `state` and `final_state`.
+/// borrow: every Step has the same arrays, which are read-only and hold it until the next reset or
+///     step begins. Only what has changed in the mask is then written, which is faster.
 /// observation, action_mask, legal_actions: whether a Step has these arrays.
 /// dtype, channels_last: the form of observations; uint8 (the default) or float32.
 /// Other keywords are house rules.
 #[pyclass(module = "outflank")]
 pub struct VectorEnv {
-    pub batch: Batch,
-    pub steps: Steps,
+    /// It comes first, so that a step is waited for before its arrays are dropped.
+    batch: AsyncBatch,
+    steps: Steps,
+    started: Option<overlap::Started>,
     /// Whether a step may keep a person waiting.
     slow: bool,
     /// Whether an adapter sets the moments to go back to, and so makes one call out of several.
@@ -55,30 +63,6 @@ pub struct VectorEnv {
 /// What a pickle holds beside the batch: the three switches, `float32` and `channels_last`.
 type Switches = [bool; 5];
 
-pub fn read_start(start: &Bound<'_, PyAny>) -> PyResult<Start> {
-    daemon::guard();
-    // Every position has a slash between its ranks.
-    if let Ok(word) = start.extract::<&str>()
-        && !word.contains('/')
-    {
-        return word.parse().or_raise();
-    }
-    let items = match start.try_iter() {
-        Ok(items) if !start.is_instance_of::<PyString>() => items,
-        _ => PyTuple::new(start.py(), [start])?.try_iter()?,
-    };
-    let position = |item: PyResult<Bound<'_, PyAny>>| -> PyResult<PyBackedStr> {
-        let item = item?;
-        let text = if item.is_instance_of::<State>() { &item.getattr("position")? } else { &item };
-        text.extract().map_err(|_| wrong_type("a start", "a position or a State", &item))
-    };
-    let mut failure = None;
-    let read = Start::positions(
-        items.map_while(|item| position(item).map_err(|e| failure = Some(e)).ok()),
-    );
-    failure.map_or_else(|| read.or_raise(), Err)
-}
-
 impl VectorEnv {
     fn wrap(
         py: Python<'_>,
@@ -89,7 +73,8 @@ impl VectorEnv {
         let slow = batch.options().may_be_slow(batch.num_games());
         Ok(Self {
             steps: Steps::new(py, &batch, wanted)?,
-            batch,
+            batch: batch.into(),
+            started: None,
             slow,
             held: false,
             policy,
@@ -98,54 +83,29 @@ impl VectorEnv {
     }
 
     fn copy_with(&self, py: Python<'_>, policy: Option<Py<PyAny>>) -> PyResult<Self> {
-        Self::wrap(py, py.detach(|| self.batch.try_clone()).or_raise()?, self.steps.wanted, policy)
+        let batch = self.batch()?;
+        Self::wrap(py, py.detach(|| batch.try_clone()).or_raise()?, self.steps.wanted, policy)
+    }
+
+    pub fn batch(&self) -> PyResult<&Batch> {
+        if self.started.is_some() {
+            return Err(PyRuntimeError::new_err("a step has been started: call step_wait() first"));
+        }
+        self.batch.get().or_raise()
+    }
+
+    pub fn batch_mut(&mut self) -> PyResult<&mut Batch> {
+        self.batch()?;
+        self.batch.get_mut().or_raise()
+    }
+
+    /// The `Step` of the games as they are.
+    fn show<'py>(&mut self, py: Python<'py>, given: Given<'py>) -> PyResult<Object<'py>> {
+        self.steps.make(py, self.batch.get_mut().or_raise()?, given, false, Batch::observe)
     }
 
     fn policy(&self, py: Python<'_>) -> Option<Py<PyAny>> {
         self.policy.as_ref().map(|policy| policy.clone_ref(py))
-    }
-
-    /// Does a call whole, or takes it back.
-    fn atomically<T>(
-        &mut self,
-        py: Python<'_>,
-        call: impl FnOnce(&mut Self) -> PyResult<T>,
-    ) -> PyResult<T> {
-        if !self.held {
-            self.batch.mark().or_raise()?;
-        }
-        unless_signalled(py, call(self)).inspect_err(|_| self._rewind(py))
-    }
-
-    /// A call that gives a `Step`. If it is taken back, `out` shows the games as they are again.
-    fn advance<'py>(
-        &mut self,
-        py: Python<'py>,
-        out: Option<&Bound<'py, PyAny>>,
-        work: impl FnOnce(&mut Batch, Option<&mut dyn Policy>, Outputs<'_>) -> outflank::Result<()>
-        + Send,
-    ) -> PyResult<Object<'py>> {
-        let (given, mut written) = (self.steps.given(out)?, false);
-        let step = self.atomically(py, |Self { batch, steps, slow, policy, seating, .. }| {
-            let (rules, format, failure) = (*batch.rules(), steps.wanted.format, OnceLock::new());
-            let mut asker = policy.as_ref().map(|policy| Asker {
-                policy,
-                rules,
-                format,
-                seating: seating.as_ref(),
-                failure: &failure,
-            });
-            let work = |batch: &mut Batch, outputs: Outputs<'_>| {
-                let policy = asker.as_mut().map(|asker| asker as &mut dyn Policy);
-                work(batch, policy, outputs).inspect(|()| written = true)
-            };
-            let step = steps.make(py, batch, given.clone(), *slow, work);
-            unless_failed(failure, step)
-        });
-        if step.is_err() && written && out.is_some() {
-            _ = self.steps.make(py, &mut self.batch, given, false, Batch::observe);
-        }
-        step
     }
 }
 
@@ -165,7 +125,7 @@ impl VectorEnv {
     #[new]
     #[pyo3(signature = (
         game, num_envs, *, seed=None, threads=None, start=None, on_illegal="raise", seat="both",
-        opponent=None, record=false,
+        opponent=None, record=false, borrow=false,
         observation=true, action_mask=true, legal_actions=false, dtype=None, channels_last=false,
         **house_rules
     ))]
@@ -180,6 +140,7 @@ impl VectorEnv {
         seat: &str,
         opponent: Option<&Bound<'_, PyAny>>,
         record: bool,
+        borrow: bool,
         observation: bool,
         action_mask: bool,
         legal_actions: bool,
@@ -196,7 +157,7 @@ impl VectorEnv {
         options.on_illegal = on_illegal.parse().or_raise()?;
         options.seat = seat.parse().or_raise()?;
         let (spec, policy) = read_opponent(opponent)?;
-        (options.opponent, options.record) = (spec, record);
+        (options.opponent, options.record, options.borrow) = (spec, record, borrow);
         let format = Format::new(dtype, channels_last)?;
         let (slow, stopper) = (options.may_be_slow(len), Stopper::default());
         let failure = OnceLock::new();
@@ -216,50 +177,51 @@ impl VectorEnv {
 
     /// A spec or a Policy; None in self-play. One that is set plays on in the games under way.
     #[getter]
-    fn opponent(&self, py: Python<'_>) -> Option<Py<PyAny>> {
-        let Options { seat, opponent, .. } = self.batch.options();
+    fn opponent(&self, py: Python<'_>) -> PyResult<Option<Py<PyAny>>> {
+        let Options { seat, opponent, .. } = self.batch()?.options();
         let spec =
             || PyString::new(py, opponent.as_deref().unwrap_or("random")).into_any().unbind();
-        self.policy(py).or_else(|| (*seat != Seat::Both).then(spec))
+        Ok(self.policy(py).or_else(|| (*seat != Seat::Both).then(spec)))
     }
 
     #[setter]
     fn set_opponent(&mut self, opponent: &Bound<'_, PyAny>) -> PyResult<()> {
         let (spec, policy) = read_opponent(Some(opponent))?;
-        opponent.py().detach(|| self.batch.set_opponent(spec)).or_raise()?;
-        (self.policy, self.slow) =
-            (policy, self.batch.options().may_be_slow(self.batch.num_games()));
+        let batch = self.batch_mut()?;
+        opponent.py().detach(|| batch.set_opponent(spec)).or_raise()?;
+        self.slow = batch.options().may_be_slow(batch.num_games());
+        self.policy = policy;
         Ok(())
     }
 
     /// The game and its house rules.
     #[getter]
     fn rules(&self) -> Rules {
-        Rules(*self.batch.rules())
+        Rules(self.batch.rules)
     }
 
     /// The number of games.
     #[getter]
     fn num_envs(&self) -> usize {
-        self.batch.num_games()
+        self.batch.num_games
     }
 
     /// The number of action ids.
     #[getter]
     fn num_actions(&self) -> usize {
-        self.batch.rules().num_actions()
+        self.batch.rules.num_actions()
     }
 
     /// The shape of one game's observation.
     #[getter]
     fn observation_shape(&self) -> (usize, usize, usize) {
-        self.steps.wanted.format.shape(self.batch.rules()).into()
+        self.steps.wanted.format.shape(&self.batch.rules).into()
     }
 
     /// The seed that was set last.
     #[getter]
-    fn seed(&self) -> u64 {
-        self.batch.options().seed
+    fn seed(&self) -> PyResult<u64> {
+        Ok(self.batch()?.options().seed)
     }
 
     /// The most threads that a call uses. Small batches use fewer.
@@ -286,14 +248,16 @@ impl VectorEnv {
         }
         let seed = seed.map(|seed| arguments::whole("the seed", seed)).transpose()?;
         let mask =
-            mask.map(|mask| arrays::flags("mask", mask, self.batch.num_games())).transpose()?;
+            mask.map(|mask| arrays::flags("mask", mask, self.batch.num_games)).transpose()?;
         let call = mask.as_deref().map_or(Call::Reset(seed), Call::Restart);
-        self.advance(py, out, |batch, policy, outputs| batch.call(call, policy, outputs))
+        self.advance(py, self.steps.given(out)?, |batch, policy, outputs| {
+            batch.call(call, policy, outputs)
+        })
     }
 
     /// Every game's position, packed: `(num_envs, rules.packed_size)` uint8.
     fn positions<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
-        let batch = &self.batch;
+        let batch = self.batch()?;
         buffers::filled(py, &[batch.num_games(), batch.rules().packed_size()], |rows| {
             py.detach(|| batch.positions(rows)).or_raise()
         })
@@ -309,11 +273,13 @@ impl VectorEnv {
         rows: &Bound<'py, PyAny>,
         out: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Object<'py>> {
-        let (py, games) = (rows.py(), self.batch.num_games());
-        let (indices, rows) = arrays::replacements(self.batch.rules(), games, indices, rows)?;
+        let (py, games) = (rows.py(), self.batch.num_games);
+        let (indices, rows) = arrays::replacements(&self.batch.rules, games, indices, rows)?;
         // A copy, since `out` may be the same memory.
         let rows = arrays::copy(rows.as_slice()?.iter().copied())?;
-        self.advance(py, out, |batch, _, outputs| batch.set_positions(&indices, &rows, outputs))
+        self.advance(py, self.steps.given(out)?, |batch, _, outputs| {
+            batch.set_positions(&indices, &rows, outputs)
+        })
     }
 
     /// Plays one action in each game: any integer array, list or CPU tensor of ids.
@@ -327,11 +293,35 @@ impl VectorEnv {
         active: Option<&Bound<'py, PyAny>>,
         out: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Object<'py>> {
-        let (py, games) = (actions.py(), self.batch.num_games());
+        let (py, games) = (actions.py(), self.batch.num_games);
         let actions = arrays::actions(actions, games)?;
         let active = active.map(|active| arrays::flags("active", active, games)).transpose()?;
         let call = Call::Step(&actions, active.as_deref());
-        self.advance(py, out, |batch, policy, outputs| batch.call(call, policy, outputs))
+        self.advance(py, self.steps.given(out)?, |batch, policy, outputs| {
+            batch.call(call, policy, outputs)
+        })
+    }
+
+    /// Starts `step` on a thread of the environment's own, and returns at once.
+    ///
+    /// Until `step_wait`, whatever reads or changes the games raises RuntimeError. Against a Policy,
+    /// which stays on the caller's thread, `step_wait` does the step.
+    #[pyo3(signature = (actions, *, active=None))]
+    fn step_async<'py>(
+        &mut self,
+        actions: &Bound<'py, PyAny>,
+        active: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<()> {
+        let (py, games) = (actions.py(), self.batch()?.num_games());
+        let actions = arrays::actions(actions, games)?;
+        let active = active.map(|active| arrays::flags("active", active, games)).transpose()?;
+        let started = self.atomically(py, |this| this.start(py, actions, active));
+        started.inspect_err(|_| self.restore(py, Given::default()))
+    }
+
+    /// Waits for the step that `step_async` has started, and returns or raises what `step` would.
+    fn step_wait<'py>(&mut self, py: Python<'py>) -> PyResult<Object<'py>> {
+        self.finish(py)
     }
 
     /// The Step of the last reset or step again, such as after unpickling.
@@ -342,12 +332,14 @@ impl VectorEnv {
         out: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Object<'py>> {
         let given = self.steps.given(out)?;
-        self.steps.make(py, &mut self.batch, given, false, Batch::observe)
+        self.batch()?;
+        self.show(py, given)
     }
 
     /// A uniformly random legal action for each game, as int32.
     fn sample_actions<'py>(&mut self, py: Python<'py>) -> PyResult<Array<'py>> {
-        self.atomically(py, |Self { batch, .. }| {
+        self.atomically(py, |this| {
+            let batch = this.batch_mut()?;
             buffers::filled(py, &[batch.num_games()], |actions| {
                 py.detach(|| batch.sample_actions(actions)).or_raise()
             })
@@ -365,11 +357,12 @@ impl VectorEnv {
         logits: &Bound<'py, PyAny>,
         temperature: f32,
     ) -> PyResult<(Array<'py>, Array<'py>)> {
-        let (py, n) = (logits.py(), self.batch.num_games());
-        let logits = arrays::logits(logits, self.batch.rules(), n)?;
+        let (py, n) = (logits.py(), self.batch.num_games);
+        let logits = arrays::logits(logits, &self.batch.rules, n)?;
         let (mut actions, mut log_probs) = (buffers::fresh(py, &[n])?, buffers::fresh(py, &[n])?);
         let (logits, ids, chances) = (logits.as_slice()?, actions.values(), log_probs.values());
-        self.atomically(py, |Self { batch, .. }| {
+        self.atomically(py, |this| {
+            let batch = this.batch_mut()?;
             py.detach(|| batch.sample_logits(logits, temperature, ids, chances)).or_raise()
         })?;
         Ok((actions.array, log_probs.array))
@@ -377,14 +370,14 @@ impl VectorEnv {
 
     /// A copy of one game at its current position. With `record` it has its history.
     fn state(&self, index: i64) -> PyResult<State> {
-        self.batch.state(arrays::index(index, self.batch.num_games())?).or_raise().map(State)
+        self.batch()?.state(arrays::index(index, self.batch.num_games)?).or_raise().map(State)
     }
 
     /// The last position of a game that the last step ended, concluded if it was forfeited.
     ///
     /// With `record` it has the game's history.
     fn final_state(&self, index: i64) -> PyResult<State> {
-        self.batch.final_state(arrays::index(index, self.batch.num_games())?).or_raise().map(State)
+        self.batch()?.final_state(arrays::index(index, self.batch.num_games)?).or_raise().map(State)
     }
 
     /// An independent copy, which goes on exactly as this one would. It has the same Policy.
@@ -394,7 +387,8 @@ impl VectorEnv {
 
     /// The games and the random numbers to come, as versioned JSON: for checkpoints without pickle.
     fn to_json<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
-        values::long_text(py, &py.detach(|| self.batch.to_json()).or_raise()?)
+        let batch = self.batch()?;
+        values::long_text(py, &py.detach(|| batch.to_json()).or_raise()?)
     }
 
     /// Resumes `to_json` exactly. The JSON does not say which arrays a Step has; the keywords do.
@@ -403,7 +397,7 @@ impl VectorEnv {
     #[classmethod]
     #[pyo3(signature = (
         json, *, opponent=None, observation=true, action_mask=true, legal_actions=false, dtype=None,
-        channels_last=false
+        channels_last=false, borrow=false
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python keywords")]
     fn from_json(
@@ -415,6 +409,7 @@ impl VectorEnv {
         legal_actions: bool,
         dtype: Option<&Bound<'_, PyAny>>,
         channels_last: bool,
+        borrow: bool,
     ) -> PyResult<Self> {
         let floats = Format::new(dtype, channels_last)?.floats;
         Self::_restore(
@@ -422,28 +417,43 @@ impl VectorEnv {
             json,
             [observation, action_mask, legal_actions, floats, channels_last],
             opponent,
+            borrow,
         )
     }
 
     /// Sets the moment for `_rewind`. From now on, a call that fails goes back to it too.
     fn _mark(&mut self) -> PyResult<()> {
         self.held = true;
-        self.batch.mark().or_raise()
+        // A step that has been started has its mark.
+        self.batch_mut().map_or(Ok(()), |batch| batch.mark().or_raise())
     }
 
     /// Takes back every call since `_mark`.
     fn _rewind(&mut self, py: Python<'_>) {
-        py.detach(|| self.batch.rewind());
+        if self.started.is_some() {
+            self.batch.stopper.stop();
+            _ = py.detach(|| self.batch.step_wait());
+            self.batch.stopper.clear();
+            self.started = None;
+        }
+        _ = py.detach(|| self.batch.get_mut().map(Batch::rewind));
+    }
+
+    /// Whether `step_wait` is due.
+    #[getter]
+    fn _started(&self) -> bool {
+        self.started.is_some()
     }
 
     /// Pickles name this method, so it keeps its name and its arguments.
     #[classmethod]
-    #[pyo3(signature = (json, switches, policy=None))]
+    #[pyo3(signature = (json, switches, policy=None, borrow=false))]
     fn _restore(
         class: &Bound<'_, PyType>,
         json: &str,
         switches: Switches,
         policy: Option<&Bound<'_, PyAny>>,
+        borrow: bool,
     ) -> PyResult<Self> {
         let [observation, action_mask, legal_actions, floats, channels_last] = switches;
         let (py, format) = (class.py(), Format { floats, channels_last });
@@ -453,8 +463,9 @@ impl VectorEnv {
             return Err(wrong_type("opponent", "a Policy", other));
         }
         let read = if policy.is_some() { Batch::from_json_against } else { Batch::from_json };
-        let (batch, policy) =
+        let (mut batch, policy) =
             (py.detach(|| read(json)).or_raise()?, policy.map(|it| it.clone().unbind()));
+        batch.set_borrow(borrow);
         Self::wrap(py, batch, Wanted { observation, action_mask, legal_actions, format }, policy)
     }
 
@@ -462,7 +473,8 @@ impl VectorEnv {
         let Wanted { observation, action_mask, legal_actions, format } = self.steps.wanted;
         let switches =
             [observation, action_mask, legal_actions, format.floats, format.channels_last];
-        let arguments = (self.to_json(py)?, switches, self.policy(py)).into_pyobject(py)?;
+        let arguments =
+            (self.to_json(py)?, switches, self.policy(py), self.steps.lent).into_pyobject(py)?;
         Ok((py.get_type::<Self>().getattr("_restore")?, arguments))
     }
 
@@ -489,11 +501,11 @@ impl VectorEnv {
     }
 
     fn __len__(&self) -> usize {
-        self.batch.num_games()
+        self.batch.num_games
     }
 
     fn __repr__(&self) -> String {
-        let (rules, len) = (self.batch.rules(), self.batch.num_games());
+        let (rules, len) = (&self.batch.rules, self.batch.num_games);
         format!("VectorEnv('{}', {len}{})", rules.game(), rules::keywords(rules))
     }
 }

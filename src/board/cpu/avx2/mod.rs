@@ -3,6 +3,8 @@
 //! SAFETY, for every block here: an `Avx2` is made only after the instructions were detected,
 //! and a `Vector` only from an `Avx2`. Only `stream` touches memory.
 
+mod listing;
+
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, Sub};
 
@@ -64,6 +66,15 @@ impl Cpu for Avx2 {
             let equal = _mm256_cmpeq_epi8(kept, _mm256_set1_epi8(wanted as i8));
             std::mem::transmute(_mm256_abs_epi8(equal))
         }
+    }
+
+    #[inline(always)]
+    fn list_cells<const FILES: u16>(
+        self,
+        sets: impl Iterator<Item = (u16, [u64; 4])>,
+        ids: &mut [u16],
+    ) -> usize {
+        listing::list_cells::<FILES>(self, sets, ids)
     }
 
     #[inline(always)]
