@@ -41,7 +41,7 @@ COMPARISONS = [
     _compare("`VectorEnv`, observation and mask", "~obs", "openspiel/chess/obs", 8, 60,
              chart="Batch, observation and mask\nagainst OpenSpiel"),
     _compare("The same with `borrow=True`", "~borrow", "openspiel/chess/obs", 14, 80),
-    _compare("The same without it", "~obs", "pgx/chess envpool/chess/1t", 150, 800,
+    _compare("Observation and mask, against Pgx", "~obs", "pgx/chess envpool/chess/1t", 150, 800,
              chart="The same, against the faster\nof Pgx and EnvPool"),
     _compare("`VectorEnv`, id lists", "~ids", "openspiel/chess/loop", 15, 80,
              chart="Batch, id lists\nagainst OpenSpiel"),

@@ -50,5 +50,5 @@ LOWEST := build/lowest
 test-lowest: python-dev
 	$(BIN)/uv venv --quiet --clear --python $(or $(LOWEST_PYTHON),3.10) $(LOWEST)
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --all-extras \
-		--requirements pyproject.toml 'pytest>=8'
-	PYTHONPATH=python $(LOWEST)/bin/pytest -q python/tests/test_{examples,jax}.py -k "not (pgx or mctx or devices)"
+		--requirements pyproject.toml 'pytest>=8' 'mctx>=0.0.5'
+	PYTHONPATH=python $(LOWEST)/bin/pytest -q python/tests/test_{examples,jax}.py -k "not (pgx or devices)"

@@ -4,7 +4,10 @@ import contextlib
 import dataclasses
 import json
 import operator
+import os
 import sys
+import threading
+import weakref
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -20,6 +23,24 @@ from outflank._values import Step
 
 _FORFEIT = REASONS.index("forfeit")
 _SETTINGS = "rules seed seat on_illegal start threads dtype channels_last masked max_episode_steps"
+
+
+class _HeadStarts(threading.local):
+    """The games to which this thread has given a head start."""
+
+    def __init__(self) -> None:
+        self.games: weakref.WeakSet[Episodes] = weakref.WeakSet()
+
+    def cancel(self) -> None:
+        """Before a fork, whose child would lose games that another thread is stepping."""
+        for games in list(self.games):
+            with contextlib.suppress(RuntimeError):  # Another thread is using them by now.
+                games.cancel()
+
+
+_head_starts = _HeadStarts()
+if sys.platform != "win32":
+    os.register_at_fork(before=_head_starts.cancel)
 
 
 class Played(NamedTuple):
@@ -190,12 +211,19 @@ class Episodes:
         )
         return env.set_positions(games, dealt.positions()[games])
 
+    def gains_by_starting(self, caller_works: bool) -> bool:
+        """Whether `start` is likely to repay the change of threads."""
+        # A policy stays on the caller's thread.
+        if self._last is None or self.env.threads == 1 or not isinstance(self.opponent, str):
+            return False
+        return caller_works or self.opponent.strip().lower() != "random"
+
     def start(self, actions: ArrayLike) -> None:
         """Gives the next `step`, which has the same actions, a head start on another thread."""
-        if self._last is not None and self.env.threads > 1:
-            # The step itself will refuse them.
-            with contextlib.suppress(TypeError, ValueError):
-                self.env.step_async(actions)
+        _head_starts.games.add(self)
+        # The step itself will refuse them.
+        with contextlib.suppress(TypeError, ValueError):
+            self.env.step_async(actions)
 
     def cancel(self) -> None:
         if self.env._started:

@@ -23,6 +23,9 @@ from outflank._episodes import Episodes
 
 __all__ = ["VecEnv"]
 
+_WORTH_OVERLAPPING = 100e-6
+"""The seconds between a step's halves that tell of work. A wrapper calls one after the other."""
+
 
 class VecEnv(vec_env.VecEnv):
     """`num_envs` games, with the keywords of `outflank.gymnasium.VectorEnv`.
@@ -39,6 +42,9 @@ class VecEnv(vec_env.VecEnv):
     _began = time.time()
 
     _overlaps = True
+    _caller_works = True
+    """Whether the caller worked between the halves of the last step."""
+    _asked = 0.0
 
     def __init__(
         self,
@@ -92,18 +98,26 @@ class VecEnv(vec_env.VecEnv):
         finally:
             self._overlaps = True
 
-    @atomic
     def step_async(self, actions: NDArray[Any]) -> None:
-        """Starts the step on another thread. Until `step_wait`, the games are as before it."""
+        """May start the step on another thread. Until `step_wait`, the games are as before it."""
         self._games.cancel()
-        self._actions = actions
         if self._overlaps:
-            self._games.start(actions)
-            with contextlib.suppress(TypeError):  # A memoryview has no copy.
-                self._actions = copy.deepcopy(actions)
+            # A memoryview has no copy, nor has a tensor with a gradient, which the step refuses.
+            with contextlib.suppress(TypeError, RuntimeError):
+                actions = copy.deepcopy(actions)
+            if self._games.gains_by_starting(self._caller_works):
+                self._start(actions)
+        self._actions, self._asked = actions, time.perf_counter()
+
+    @atomic
+    def _start(self, actions: NDArray[Any]) -> None:
+        self._games.start(actions)
+        self._actions = actions
 
     @atomic
     def step_wait(self) -> VecEnvStepReturn:
+        if self._overlaps:
+            self._caller_works = time.perf_counter() - self._asked > _WORTH_OVERLAPPING
         step, rewards, lengths, final_masks = self._games.step(self._actions)
         infos: list[dict[str, Any]] = [{"TimeLimit.truncated": False} for _ in range(self.num_envs)]
         if self._masked:

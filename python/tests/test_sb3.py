@@ -1,3 +1,4 @@
+import os
 import pickle
 from functools import partial
 
@@ -122,8 +123,44 @@ def test_an_opponent_and_options_that_are_set_take_effect():
         env.set_attr("seat", "white")
 
 
+def against_greedy(threads):
+    return outflank.sb3.VecEnv("bayonet", 3, seed=0, opponent="greedy", threads=threads)
+
+
+@pytest.mark.parametrize(
+    ("opponent", "expected"),
+    [(" Random", [True, False, True, False]), ("greedy", [True] * 4), (first_legal, [False] * 4)],
+)
+def test_a_step_goes_to_another_thread_if_that_may_pay(opponent, expected, monkeypatch):
+    env, started, now = outflank.sb3.VecEnv("bayonet", 8, opponent=opponent, threads=2), [], 0
+    monkeypatch.setattr("time.perf_counter", lambda: now)
+    env.reset()
+    for seconds_of_work in (1e-6, 1e-3, 1e-6, 1e-6):
+        env.step_async(env.action_masks().argmax(1))
+        started.append(env._games.env._started)
+        now += seconds_of_work
+        env.step_wait()
+    assert started == expected
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_started_step_is_finished_on_both_sides_of_a_fork():
+    plain, env = against_greedy(1), against_greedy(2)
+    plain.reset(), env.reset()
+    actions = env.action_masks().argmax(1)
+    expected = plain.step(actions)[0]
+    env.step_async(actions)
+    if (child := os.fork()) == 0:
+        try:
+            os._exit(7 if np.array_equal(env.step_wait()[0], expected) else 1)
+        finally:
+            os._exit(2)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 7
+    assert np.array_equal(env.step_wait()[0], expected)
+
+
 def test_a_started_step_is_not_seen_until_it_is_waited_for():
-    plain, env = (outflank.sb3.VecEnv("bayonet", 3, seed=0, threads=n) for n in (1, 2))
+    plain, env = (against_greedy(threads) for threads in (1, 2))
     np.testing.assert_equal(env.reset(), plain.reset())
     for number in range(20):
         actions, before = env.action_masks().argmax(1), env.game_state(1)
@@ -145,12 +182,15 @@ def test_a_started_step_is_not_seen_until_it_is_waited_for():
 def test_a_started_step_keeps_its_actions(threads):
     import torch
 
-    env = outflank.sb3.VecEnv("bayonet", 3, seed=0, threads=threads)
+    env = against_greedy(threads)
     env.reset()
     actions = torch.tensor(env.action_masks().argmax(1))
     env.step_async(actions)
     actions.zero_()
     assert not env.step_wait()[2].any()
+    env.step_async(torch.zeros(3, requires_grad=True) * 2)
+    with pytest.raises(TypeError, match="must be integers"):
+        env.step_wait()
 
 
 def test_a_step_goes_through_the_halves_of_a_subclass():

@@ -138,6 +138,7 @@ def test_bad_input_changes_nothing(torch, make):
         (lambda: env.set_positions([0, 1], other["positions"] * 2), OutflankError, "row 0: "),
         (lambda: env.load_state_dict(other | {"version": 2}), OutflankError, "version 2"),
         (lambda: env.load_state_dict(make("bayonet", 3).state_dict()), OutflankError, "3 games"),
+        (lambda: env.load_state_dict({"version": 1, "seed": 0}), OutflankError, "lacks positions"),
         (lambda: env.load_state_dict({"env": other}), OutflankError, "no state_dict"),
         (lambda: env.load_state_dict(make("bayonet", 2, camp=3).state_dict()), ValueError, "rules"),
     ]:

@@ -36,7 +36,6 @@ mod shard;
 mod stored;
 
 use std::fmt;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 #[cfg(doc)]
 use crate::base::error::ErrorKind;
@@ -290,6 +289,7 @@ impl Batch {
         if self.options.borrow {
             self.ensure_room_to_grow()?;
         }
+        // It writes the whole mask, unlike the `Stay` that ends a step against a policy.
         self.last_mask = None;
         self.advance(Orders::Stay, outputs);
         Ok(())
@@ -333,20 +333,16 @@ impl Batch {
     }
 
     fn first_illegal(&mut self, actions: &[i32], active: Option<&[u8]>) -> Option<usize> {
-        let first = AtomicUsize::new(usize::MAX);
         on_game!(&self.games, |games| {
             let tasks = games.shards.chunks(self.pool.grain(games.shards.len()));
-            self.pool.run(self.len * 10, tasks, |shards| {
-                for shard in shards {
-                    let illegal = shard.illegal(actions, active);
-                    if illegal != 0 {
-                        let index = shard.first + illegal.trailing_zeros() as usize;
-                        first.fetch_min(index, Ordering::Relaxed);
-                    }
-                }
+            let checked = self.pool.try_run(self.len * 10, tasks, |shards| {
+                shards.iter().try_for_each(|shard| match shard.illegal(actions, active) {
+                    0 => Ok(()),
+                    rows => Err(shard.first + rows.trailing_zeros() as usize),
+                })
             });
-        });
-        Some(first.into_inner()).filter(|&index| index != usize::MAX)
+            checked.err()
+        })
     }
 
     fn advance(&mut self, orders: Orders<'_>, mut outputs: Rows<'_>) {

@@ -1,7 +1,5 @@
 //! Drawing a legal action in every game of a batch.
 
-use std::sync::{Mutex, PoisonError};
-
 use super::shard::SHARD;
 use super::{Batch, Draw};
 use crate::base::error::{Error, Result};
@@ -19,15 +17,18 @@ impl Batch {
     pub fn sample_actions(&mut self, actions: &mut [i32]) -> Result<()> {
         Error::check_len("actions", actions.len(), self.len)?;
         let (key, tick) = Draw::Sample.key(self.options.seed, self.tick);
-        on_game!(&self.games, |games| {
+        on_game!(&mut self.games, |games| {
             let grain = self.pool.grain(games.shards.len());
-            let tasks = games.shards.chunks(grain).zip(actions.chunks_mut(grain * SHARD));
+            let tasks = games.shards.chunks_mut(grain).zip(actions.chunks_mut(grain * SHARD));
             self.pool.run(self.len * 5, tasks, |(shards, actions)| {
-                for (shard, actions) in shards.iter().zip(actions.chunks_mut(SHARD)) {
-                    let games = actions.iter_mut().zip(shard.lists()).zip(shard.first..);
-                    for ((action, ids), index) in games {
-                        *action = Rng::new(key, index as u64).pick(ids).into();
+                for (shard, actions) in shards.iter_mut().zip(actions.chunks_mut(SHARD)) {
+                    let mut drawn = [0; SHARD];
+                    for ((id, ids), index) in drawn.iter_mut().zip(shard.lists()).zip(shard.first..)
+                    {
+                        *id = Rng::new(key, index as u64).pick(ids);
                     }
+                    actions.iter_mut().zip(drawn).for_each(|(action, id)| *action = id.into());
+                    shard.drawn = Some(drawn);
                 }
             });
         });
@@ -72,13 +73,12 @@ impl Batch {
         Error::check_len("actions", actions.len(), self.len)?;
         Error::check_len("log_probs", log_probs.len(), self.len)?;
         check_temperature(temperature)?;
-        let ((key, tick), mut drawn, errors) =
-            (Draw::Sample.key(self.options.seed, self.tick), Vec::new(), Mutex::new(Vec::new()));
+        let ((key, tick), mut drawn) = (Draw::Sample.key(self.options.seed, self.tick), Vec::new());
         drawn.try_reserve_exact(self.len)?;
         drawn.resize(self.len, (0, 0.0));
         on_game!(&self.games, |games| {
             let tasks = games.shards.iter().zip(drawn.chunks_mut(SHARD));
-            self.pool.run(self.len * 400, tasks, |(shard, drawn)| {
+            self.pool.try_run(self.len * 400, tasks, |(shard, drawn)| {
                 let mut weights = [0.0; 256];
                 for ((drawn, ids), index) in drawn.iter_mut().zip(shard.lists()).zip(shard.first..)
                 {
@@ -88,18 +88,12 @@ impl Batch {
                         .iter()
                         .enumerate()
                         .map(|(at, &id)| (id, row[if listed { at } else { id.into() }]));
-                    match draw(logits, temperature, rng, &mut weights) {
-                        Ok(choice) => *drawn = choice,
-                        Err(error) => {
-                            let mut errors = errors.lock().unwrap_or_else(PoisonError::into_inner);
-                            return errors.push(Error::from(error).in_game(index));
-                        }
-                    }
+                    *drawn = draw(logits, temperature, rng, &mut weights)
+                        .map_err(|error| Error::from(error).in_game(index))?;
                 }
-            });
-        });
-        let errors = errors.into_inner().unwrap_or_else(PoisonError::into_inner);
-        errors.into_iter().min_by_key(Error::index).map_or(Ok(()), Err)?;
+                Ok::<_, Error>(())
+            })
+        })?;
         let (actions, log_probs) = (actions.into_slice(), log_probs.into_slice());
         for ((action, log_prob), drawn) in actions.iter_mut().zip(log_probs).zip(drawn) {
             (*action, *log_prob) = (drawn.0.into(), drawn.1);

@@ -58,6 +58,8 @@ pub(super) struct Shard<G: FullGame> {
     /// Every game's legal ids, end to end, and where each list begins.
     ids: Vec<u16>,
     bounds: [u16; SHARD + 1],
+    /// Actions that were drawn from those lists. A step that is given them need not look them up.
+    pub drawn: Option<[u16; SHARD]>,
     kept: Kept<G>,
     /// Of the last mask, if the batch patches it.
     ones: Ones,
@@ -102,6 +104,7 @@ impl<G: FullGame> Shard<G> {
                 finished: Vec::new(),
                 ids: Vec::with_capacity(len * rules.max_legal_actions().min(USUAL_IDS)),
                 bounds: [0; SHARD + 1],
+                drawn: None,
                 kept: Kept::default(),
                 ones: Ones::default(),
             }
@@ -148,8 +151,15 @@ impl<G: FullGame> Shard<G> {
 
     /// A bit for each game that is to play an action that is not legal.
     pub fn illegal(&self, actions: &[i32], active: Option<&[u8]>) -> u32 {
+        let actions = &actions[self.first..][..self.len()];
+        let differences = |drawn: &[u16; SHARD]| {
+            drawn.iter().zip(actions).fold(0, |all, (&id, action)| all | (i32::from(id) ^ action))
+        };
+        if self.drawn.as_ref().map(differences) == Some(0) {
+            return 0;
+        }
         let mut illegal = 0;
-        for (row, (ids, &action)) in self.lists().zip(&actions[self.first..]).enumerate() {
+        for (row, (ids, &action)) in self.lists().zip(actions).enumerate() {
             let legal = u16::try_from(action).is_ok_and(|id| ids.binary_search(&id).is_ok());
             illegal |=
                 u32::from(!legal && active.is_none_or(|all| all[self.first + row] != 0)) << row;
@@ -194,6 +204,7 @@ impl<G: FullGame> Shard<G> {
         let (mut buffer, mut waiting) = ([0; 2 * ID_BUFFER.len()], 0);
         self.finished.clear();
         self.ids.clear();
+        self.drawn = None;
         let last = self.len() - 1;
         with_cpu!(|cpu| for (row, position) in self.positions.iter_mut().enumerate() {
             let (index, round, legal) = (self.first + row, &mut self.rounds[row], &mut legal);

@@ -188,6 +188,26 @@ fn an_illegal_action_is_named_and_changes_nothing() {
 }
 
 #[test]
+fn sampled_actions_are_refused_once_their_games_have_changed() {
+    let changes: [fn(&mut Batch, &[i32]) -> outflank::Result<()>; 3] = [
+        |batch, actions| batch.step(actions, Outputs::default()),
+        |batch, _| batch.reset(None, Outputs::default()),
+        |batch, _| {
+            batch.set_positions(&[0], &State::new(*batch.rules()).to_packed(), Outputs::default())
+        },
+    ];
+    for change in changes {
+        let mut batch = Batch::new(GameKind::Bayonet, 1, Options::default()).unwrap();
+        run(&mut batch, 30);
+        let actions = sample(&mut batch);
+        change(&mut batch, &actions).unwrap();
+        assert!(!batch.state(0).unwrap().legal_actions().contains(&(actions[0] as u16)));
+        let error = batch.step(&actions, Outputs::default()).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::IllegalAction);
+    }
+}
+
+#[test]
 fn an_illegal_action_can_forfeit_its_game_alone() {
     let mut batch =
         Batch::new(GameKind::Bayonet, 3, options(|o| o.on_illegal = OnIllegal::Forfeit)).unwrap();

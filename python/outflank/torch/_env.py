@@ -251,6 +251,9 @@ class VectorEnv:
         if stored["version"] != _STORED_VERSION:
             message = f"the state_dict has version {stored['version']}"
             raise OutflankError(f"{message}, and this release reads {_STORED_VERSION}")
+        if missing := {"seed", "tick", "positions", "rounds"} - stored.keys():
+            raise OutflankError(f"the state_dict lacks {', '.join(sorted(missing))}")
+        # The key is optional in this version of the format.
         if "rules" in stored and stored["rules"] != State(self._rules).key:
             raise OutflankError(f"the state_dict is of other rules than {self._rules!r}")
         if (games := len(stored["rounds"])) != self._games:

@@ -4,7 +4,7 @@
 
 mod workers;
 
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_THREADS;
@@ -78,6 +78,26 @@ impl Pool {
         slots.into_iter().filter_map(|slot| slot.into_inner().ok()?).for_each(work);
     }
 
+    /// [`Pool::run`] for work that may fail. Every task is done, and the error is that of the first
+    /// in their order, whatever the threads.
+    pub fn try_run<T: Send, E: Send>(
+        &mut self,
+        cost: usize,
+        tasks: impl ExactSizeIterator<Item = T>,
+        work: impl Fn(T) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let first = Mutex::new((usize::MAX, Ok(())));
+        self.run(cost, tasks.enumerate(), |(index, task)| {
+            if let failure @ Err(_) = work(task) {
+                let mut first = first.lock().unwrap_or_else(PoisonError::into_inner);
+                if index < first.0 {
+                    *first = (index, failure);
+                }
+            }
+        });
+        first.into_inner().unwrap_or_else(PoisonError::into_inner).1
+    }
+
     /// The running threads. If the system refuses them, the caller works alone from then on.
     fn workers(&mut self) -> Option<&mut Workers> {
         if self.workers.as_ref().is_none_or(Workers::are_lost) {
@@ -111,6 +131,18 @@ mod tests {
             }
         }
         assert_eq!(counts, [2000; 23]);
+    }
+
+    #[test]
+    fn the_error_is_that_of_the_first_task_to_fail_in_their_order() {
+        let (mut pool, all_at_work) = (Pool::new(4).unwrap(), Barrier::new(4));
+        for first in (0..=4).cycle().take(200) {
+            let work = |task| {
+                all_at_work.wait();
+                if task < first { Ok(()) } else { Err(task) }
+            };
+            assert_eq!(pool.try_run(usize::MAX, 0..4, work).err(), (first < 4).then_some(first));
+        }
     }
 
     #[test]

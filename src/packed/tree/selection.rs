@@ -74,6 +74,10 @@ impl Tree<'_> {
             return None;
         }
         let edge = self.best_with(visits);
+        if self.head.leaves == 0 {
+            // Only this round's leaves have no visits.
+            return Some(edge);
+        }
         let child = self.nodes.child(ROOT, edge);
         child.is_none_or(|child| self.nodes.nodes[child].visits > 0).then_some(edge)
     }
@@ -158,7 +162,11 @@ impl Tree<'_> {
         let visited = self.nodes.tried(index).filter(|(_, tried)| tried.visits > 0);
         let (mut total, mut most, mut mass, mut weighted) = (0.0, 0.0f32, 0.0, 0.0);
         let (mut low, mut high) = (f32::INFINITY, f32::NEG_INFINITY);
-        for (edge, Statistics { visits, value, .. }) in visited.clone() {
+        // The children are walked once: each notes its value, and NaN marks the other edges.
+        let scores = &mut self.scores[..edges.len()];
+        scores.fill(f32::NAN);
+        for (edge, Statistics { visits, value, .. }) in visited {
+            scores[edge] = value;
             let prior = f64::from(edges[edge].prior.max(f32::MIN_POSITIVE));
             (total, most) = (total + visits as f32, most.max(visits as f32));
             (mass, weighted) = (mass + prior, weighted + prior * f64::from(value));
@@ -169,10 +177,8 @@ impl Tree<'_> {
         let mixed = (self.nodes.nodes[index].estimate + total * average) / (total + 1.0);
         let (low, high) = (low.min(mixed), high.max(mixed));
         let weight = (self.options.c_visit + most) * self.options.c_scale / (high - low).max(1e-8);
-        let improved = |edge: &Edge, value: f32| edge.logit + weight * (value - low);
-        self.scores.iter_mut().zip(edges).for_each(|(score, edge)| *score = improved(edge, mixed));
-        for (edge, tried) in visited {
-            self.scores[edge] = improved(&edges[edge], tried.value);
+        for (score, edge) in scores.iter_mut().zip(edges) {
+            *score = edge.logit + weight * (if score.is_nan() { mixed } else { *score } - low);
         }
         (total, mixed)
     }

@@ -1,7 +1,5 @@
 //! Handing out the leaves, and taking the network's answers.
 
-use std::sync::{Mutex, PoisonError};
-
 use super::storage::{Scratch, StoredTree};
 use super::{Forest, Logits, SIMULATION_COST, TREES_PER_TASK, TreeSearch};
 use crate::base::error::{Error, Result};
@@ -11,6 +9,18 @@ use crate::packed::tree::check_answer;
 
 fn pending<G: FullGame>(trees: &[StoredTree<G>]) -> usize {
     trees.iter().map(StoredTree::pending).sum()
+}
+
+/// Each run of trees, after the row of its first leaf.
+fn with_first_rows<G: FullGame, T: AsRef<[StoredTree<G>]>>(
+    runs: impl ExactSizeIterator<Item = T>,
+) -> impl ExactSizeIterator<Item = (usize, T)> {
+    let mut next = 0;
+    runs.map(move |trees| {
+        let first = next;
+        next += pending(trees.as_ref());
+        (first, trees)
+    })
 }
 
 impl TreeSearch {
@@ -89,30 +99,16 @@ impl TreeSearch {
         on_game!(&mut self.forest, |Forest { game, trees, .. }| {
             let trees = &mut trees[..self.active];
             // Every answer is checked before any is taken.
-            let (mut next_row, refusals) = (0, Mutex::new(Vec::new()));
-            let tasks = trees.chunks(TREES_PER_TASK).map(|trees| {
-                next_row += pending(trees);
-                (next_row - pending(trees), trees)
-            });
-            self.pool.run(rows * SIMULATION_COST / 8, tasks, |(first, trees)| {
-                let mut rows = first..;
-                let refused = trees.iter().flat_map(StoredTree::leaves).find_map(|(_, ids)| {
-                    let row = rows.next()?;
+            let tasks = with_first_rows(trees.chunks(TREES_PER_TASK));
+            self.pool.try_run(rows * SIMULATION_COST / 8, tasks, |(first, trees)| {
+                let mut leaves = trees.iter().flat_map(StoredTree::leaves).zip(first..);
+                leaves.try_for_each(|((_, ids), row)| {
                     let (logit, value) = answer(row);
                     let logits = ids.iter().enumerate().map(|(at, &id)| (id, logit(at, id)));
-                    check_answer(logits, value).err().map(|why| Error::from(why).at("leaf", row))
-                });
-                if let Some(refusal) = refused {
-                    refusals.lock().unwrap_or_else(PoisonError::into_inner).push(refusal);
-                }
-            });
-            let refusals = refusals.into_inner().unwrap_or_else(PoisonError::into_inner);
-            refusals.into_iter().min_by_key(Error::index).map_or(Ok(()), Err)?;
-            let mut next_row = 0;
-            let tasks = trees.chunks_mut(TREES_PER_TASK).map(|trees| {
-                next_row += pending(trees);
-                (next_row - pending(trees), trees)
-            });
+                    check_answer(logits, value).map_err(|why| Error::from(why).at("leaf", row))
+                })
+            })?;
+            let tasks = with_first_rows(trees.chunks_mut(TREES_PER_TASK));
             let cost = rows * (rules.game().profile().step_cost + SIMULATION_COST);
             self.pool.run(cost, tasks, |(mut row, trees)| {
                 let mut scratch = Scratch::new(&*game, options);

@@ -1,5 +1,7 @@
 //! A tree in the host's memory, whose room for edges grows as it is needed.
 
+use std::ops::Range;
+
 use crate::base::error::Result;
 use crate::base::rng::Rng;
 use crate::board::cpu::with_cpu;
@@ -19,8 +21,8 @@ pub(super) struct StoredTree<G: Game> {
     edges: Vec<Edge>,
     ids: Vec<u16>,
     root: Vec<RootEdge>,
-    /// The nodes that wait for the network. A finished game is none of them.
-    leaves: Vec<(usize, G::Position)>,
+    /// The nodes that wait for the network, each with its edges. A finished game is none of them.
+    leaves: Vec<(usize, Range<usize>, G::Position)>,
 }
 
 /// What the trees of one task share.
@@ -83,7 +85,7 @@ impl<G: Game> StoredTree<G> {
     pub fn bytes(nodes: usize, leaves: usize, width: usize) -> usize {
         size_of::<Self>()
             + nodes * (size_of::<Node>() + 8 * G::WORDS)
-            + leaves * size_of::<(usize, G::Position)>()
+            + leaves * size_of::<(usize, Range<usize>, G::Position)>()
             + width * size_of::<RootEdge>()
             + 192
     }
@@ -161,7 +163,7 @@ impl<G: Game> StoredTree<G> {
 
     /// The positions that wait for the network, each with its legal actions.
     pub fn leaves(&self) -> impl Iterator<Item = (&G::Position, &[u16])> + Clone {
-        self.leaves.iter().map(|(leaf, position)| (position, &self.ids[self.nodes[*leaf].edges()]))
+        self.leaves.iter().map(|(_, edges, position)| (position, &self.ids[edges.clone()]))
     }
 
     /// Takes the network's answer for each leaf in turn: the logit of its `k`th action, and a value.
@@ -171,9 +173,11 @@ impl<G: Game> StoredTree<G> {
         mut answers: impl Iterator<Item = (L, f32)>,
     ) {
         let mut tree = open!(self, scratch);
-        with_cpu!(|_cpu| for ((leaf, _), (logit, value)) in self.leaves.iter().zip(&mut answers) {
-            tree.answer(*leaf, logit, value);
-        });
+        with_cpu!(
+            |_cpu| for ((leaf, ..), (logit, value)) in self.leaves.iter().zip(&mut answers) {
+                tree.answer(*leaf, logit, value);
+            }
+        );
         tree.next_round();
         self.expand(scratch);
     }
@@ -199,7 +203,8 @@ impl<G: Game> StoredTree<G> {
                 let result = outcome.map_or(0.0, |outcome| outcome.rewards()[player as usize]);
                 let ids = buffer[..ids].iter().copied();
                 tree.attach(leaf, G::pack(&position).into_iter(), (player as u8, result), ids);
-                self.leaves.extend(outcome.is_none().then_some((leaf, position)));
+                let edges = tree.nodes.nodes[leaf].edges();
+                self.leaves.extend(outcome.is_none().then_some((leaf, edges, position)));
             }
             if !self.leaves.is_empty() {
                 return;
