@@ -189,7 +189,8 @@ fn an_illegal_action_is_named_and_changes_nothing() {
 
 #[test]
 fn sampled_actions_are_refused_once_their_games_have_changed() {
-    let changes: [fn(&mut Batch, &[i32]) -> outflank::Result<()>; 3] = [
+    type Change = fn(&mut Batch, &[i32]) -> outflank::Result<()>;
+    let changes: [Change; 3] = [
         |batch, actions| batch.step(actions, Outputs::default()),
         |batch, _| batch.reset(None, Outputs::default()),
         |batch, _| {
