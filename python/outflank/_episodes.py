@@ -24,23 +24,20 @@ from outflank._values import Step
 _FORFEIT = REASONS.index("forfeit")
 _SETTINGS = "rules seed seat on_illegal start threads dtype channels_last masked max_episode_steps"
 
+_starters: "weakref.WeakKeyDictionary[Episodes, int]" = weakref.WeakKeyDictionary()
+"""The games that have a head start, each with the thread that gave it."""
 
-class _HeadStarts(threading.local):
-    """The games to which this thread has given a head start."""
 
-    def __init__(self) -> None:
-        self.games: weakref.WeakSet[Episodes] = weakref.WeakSet()
-
-    def cancel(self) -> None:
-        """Before a fork, whose child would lose games that another thread is stepping."""
-        for games in list(self.games):
-            with contextlib.suppress(RuntimeError):  # Another thread is using them by now.
+def _cancel_own_head_starts() -> None:
+    """Before a fork, whose child would lose those games. Other threads may be using theirs."""
+    for reference in _starters.keyrefs():
+        if (games := reference()) and _starters.get(games) == threading.get_ident():
+            with contextlib.suppress(RuntimeError):  # Another thread has taken them over.
                 games.cancel()
 
 
-_head_starts = _HeadStarts()
 if sys.platform != "win32":
-    os.register_at_fork(before=_head_starts.cancel)
+    os.register_at_fork(before=_cancel_own_head_starts)
 
 
 class Played(NamedTuple):
@@ -220,7 +217,7 @@ class Episodes:
 
     def start(self, actions: ArrayLike) -> None:
         """Gives the next `step`, which has the same actions, a head start on another thread."""
-        _head_starts.games.add(self)
+        _starters[self] = threading.get_ident()
         # The step itself will refuse them.
         with contextlib.suppress(TypeError, ValueError):
             self.env.step_async(actions)
@@ -228,11 +225,16 @@ class Episodes:
     def cancel(self) -> None:
         if self.env._started:
             self.env._rewind()
+            _starters.pop(self, None)
 
     def step(self, actions: ArrayLike, active: NDArray[np.bool_] | None = None) -> Played:
         """Plays the caller's actions and the replies."""
         rewards = np.zeros(len(self.last.player), np.float32)
-        step = self.env.step_wait() if self.env._started else self.env.step(actions, active=active)
+        if self.env._started:
+            _starters.pop(self, None)
+            step = self.env.step_wait()
+        else:
+            step = self.env.step(actions, active=active)
         self._lengths = lengths = self._lengths + (1 if active is None else active)
         if len(step.finished):
             rewards[step.finished] = step.rewards[step.finished, step.final_player]

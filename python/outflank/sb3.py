@@ -1,7 +1,5 @@
 """Many games against an opponent, as a native Stable-Baselines3 `VecEnv`."""
 
-import contextlib
-import copy
 import time
 from typing import Any
 
@@ -10,7 +8,7 @@ from numpy.typing import NDArray
 
 from outflank import _atomic, _kernels, _registry
 from outflank._atomic import atomic
-from outflank._native import REASONS, Rules, State
+from outflank._native import REASONS, Rules, State, as_array
 
 _registry.require("stable_baselines3", "sb3")
 
@@ -102,11 +100,13 @@ class VecEnv(vec_env.VecEnv):
         """May start the step on another thread. Until `step_wait`, the games are as before it."""
         self._games.cancel()
         if self._overlaps:
-            # A memoryview has no copy, nor has a tensor with a gradient, which the step refuses.
-            with contextlib.suppress(TypeError, RuntimeError):
-                actions = copy.deepcopy(actions)
-            if self._games.gains_by_starting(self._caller_works):
-                self._start(actions)
+            try:
+                actions = as_array(actions).copy()
+            except (TypeError, ValueError, RuntimeError):
+                pass  # The step itself will refuse them.
+            else:
+                if self._games.gains_by_starting(self._caller_works):
+                    self._start(actions)
         self._actions, self._asked = actions, time.perf_counter()
 
     @atomic

@@ -1,5 +1,7 @@
+import multiprocessing
 import os
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import gymnasium
@@ -159,6 +161,21 @@ def test_a_started_step_is_finished_on_both_sides_of_a_fork():
     assert np.array_equal(env.step_wait()[0], expected)
 
 
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_fork_leaves_the_step_of_another_thread_alone():
+    env = against_greedy(2)
+    env.reset()
+    env.step_async(env.action_masks().argmax(1))
+    env.step_wait()
+    with ThreadPoolExecutor(1) as collector:
+        collector.submit(env.step_async, env.action_masks().argmax(1)).result()
+    if (child := os.fork()) == 0:
+        os._exit(0)
+    os.waitpid(child, 0)
+    assert env._games.env._started
+    assert not env.step_wait()[2].any()
+
+
 def test_a_started_step_is_not_seen_until_it_is_waited_for():
     plain, env = (against_greedy(threads) for threads in (1, 2))
     np.testing.assert_equal(env.reset(), plain.reset())
@@ -184,13 +201,28 @@ def test_a_started_step_keeps_its_actions(threads):
 
     env = against_greedy(threads)
     env.reset()
-    actions = torch.tensor(env.action_masks().argmax(1))
-    env.step_async(actions)
-    actions.zero_()
-    assert not env.step_wait()[2].any()
-    env.step_async(torch.zeros(3, requires_grad=True) * 2)
-    with pytest.raises(TypeError, match="must be integers"):
-        env.step_wait()
+    for form in (torch.tensor, memoryview, list, partial(multiprocessing.RawArray, "q")):
+        actions = form(env.action_masks().argmax(1))
+        env.step_async(actions)
+        actions[0] = -1
+        assert not env.step_wait()[2].any()
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_bad_actions_are_refused_by_the_second_half(threads):
+    import torch
+
+    env, floats = against_greedy(threads), torch.zeros(3, requires_grad=True) * 2
+    env.reset()
+    for actions, error, message in [
+        (floats, TypeError, "must be integers"),
+        (list(floats), RuntimeError, "requires grad"),
+        (np.ma.masked_equal([0, 1, 2], 0), TypeError, "mask would be ignored"),
+        ([[0], 1, 2], ValueError, "inhomogeneous"),
+    ]:
+        env.step_async(actions)
+        with pytest.raises(error, match=message):
+            env.step_wait()
 
 
 def test_a_step_goes_through_the_halves_of_a_subclass():
